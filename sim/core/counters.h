@@ -1,0 +1,17 @@
+// What the simulated SM has done so far. Every counter only grows.
+#pragma once
+#include "memory/counters.h"
+#include "model/stall.h"
+
+typedef struct Counters {
+    Cycle cycles;                      // since the first block was dispatched
+    Cycle active_cycles;               // with a warp resident
+    int64_t warp_cycles;               // resident warps, summed over cycles
+    int64_t stall_cycles[STALL_COUNT]; // charged when a wait ends; they add up to warp_cycles then
+    int64_t instructions, thread_instructions;
+    int64_t issue_cycles;               // in which a scheduler issued, summed over SMSPs
+    int64_t port_cycles;                // in which the register ports held the issue, likewise
+    int64_t pipe_work[MATH_PIPE_COUNT]; // Instruction.work, summed
+    int64_t blocks_started, blocks_finished;
+    MemoryCounters memory;
+} Counters;

@@ -1,0 +1,127 @@
+// The instruction record: all that the core knows of a program, whichever front end made it.
+#pragma once
+#include "base/error.h"
+
+enum {
+    WARP_SIZE = 32,
+    MAX_OPERANDS = 4,
+    MAX_BARRIERS = 16, // per block
+    MAX_TALLIES = 6,
+    MAX_INSTRUCTIONS = 1 << 20, // records in one program
+    MAX_SLOTS = 1 << 14,
+};
+
+// The math pipes come first: each has a `pipes.NAME` section in the config.
+typedef enum Pipe {
+    PIPE_FP32,
+    PIPE_IMAD,
+    PIPE_ALU,
+    PIPE_FP16,
+    PIPE_FP64,
+    PIPE_SFU,
+    PIPE_TENSOR,
+    PIPE_UNIFORM,
+    MATH_PIPE_COUNT,
+    PIPE_MIO = MATH_PIPE_COUNT, // shared memory, shuffles, barriers
+    PIPE_GLOBAL,                // global, local and generic memory
+    PIPE_CONTROL,               // branches, s2r, ldc, nop and all that needs only an issue slot
+    PIPE_COUNT
+} Pipe;
+
+typedef enum Operation {
+    OP_MATH,       // on any math pipe
+    OP_NOP,        // PIPE_CONTROL
+    OP_BRANCH,     // PIPE_CONTROL; also calls, returns and exits
+    OP_RECONVERGE, // PIPE_CONTROL; warpsync, bsync
+    OP_SPECIAL,    // PIPE_CONTROL; s2r, s2ur
+    OP_CONSTANT,   // PIPE_CONTROL; ldc, ldcu
+    OP_FENCE,      // PIPE_CONTROL; waits for the warp's stores
+    OP_COMMIT,     // PIPE_CONTROL; completes when the warp's async copies so far have landed
+    OP_SHUFFLE,    // PIPE_MIO; also match and redux
+    OP_BARRIER,    // PIPE_MIO; arrives and waits
+    OP_ARRIVE,     // PIPE_MIO; arrives and goes on
+    OP_LOAD,       // these five: PIPE_MIO for shared memory, else PIPE_GLOBAL
+    OP_STORE,
+    OP_ATOMIC,     // returns a value
+    OP_REDUCE,     // an atomic that returns none
+    OP_ASYNC_COPY, // global to shared
+} Operation;
+
+typedef enum Space { SPACE_GLOBAL, SPACE_SHARED, SPACE_LOCAL } Space;
+
+// A level that a coalesced global access always reaches, in place of an address.
+typedef enum Place { PLACE_NONE, PLACE_L1, PLACE_L2, PLACE_DRAM } Place;
+
+// A source in the register file, by position. `words` is 0 for an empty position, a constant, a
+// predicate, or words that an earlier position of the same instruction reads.
+typedef struct Operand {
+    uint16_t first; // register number; with real banks, a word's bank is its number mod the banks
+    uint8_t words;
+    bool kept; // stays in the reuse cache for the warp's next instruction
+} Operand;
+
+typedef struct SlotList {
+    const uint16_t *slots;
+    uint32_t count;
+} SlotList;
+
+typedef struct Instruction {
+    Operation operation;
+    Pipe pipe;
+    uint16_t work;  // of a math pipe's lanes: 32 as a rule, 64 at half rate; for the tensor pipe,
+                    // FP16 multiply-adds with FP32 sums (2048 for m16n8k16)
+    uint16_t flops; // per active thread
+    uint8_t stall;  // the compiler's cycles to the warp's next issue; 0 leaves it to the core
+    bool yields;    // the scheduler does not stay with this warp
+
+    SlotList waits;  // must be clear before it issues
+    SlotList writes; // busy until its result is written
+    SlotList holds;  // busy until it has read its sources
+
+    // A tally lists completions in order (async-copy groups, DEPBAR.LE). Numbered from 1; 0 is
+    // none.
+    uint8_t tally;      // its completion joins this tally
+    uint8_t wait_tally; // the warp goes on once this tally has at most `wait_pending` left
+    uint8_t wait_pending;
+
+    Operand operands[MAX_OPERANDS];
+
+    uint8_t bytes; // per thread: 1 to 16, or 32
+    Place place;
+    bool bypass_l1; // volatile, .cg and the like
+    bool spill;     // added because registers ran out
+
+    uint32_t line;
+    Span span;            // its text in the source, without comments or encoding
+    const char *mnemonic; // lives as long as the workload
+} Instruction;
+
+// Byte addresses of a warp's lanes. Only active lanes count.
+typedef struct Addresses {
+    bool affine; // lane i has base + i * stride, and `lanes` is not filled in
+    uint64_t base;
+    int64_t stride;
+    uint64_t lanes[WARP_SIZE];
+} Addresses;
+
+static inline uint64_t addresses_lane(const Addresses *addresses, int lane) {
+    return addresses->affine ? addresses->base + (uint64_t)(lane * addresses->stride)
+                             : addresses->lanes[lane];
+}
+
+// What one issue of an instruction did. A front end sets only the fields of that operation.
+typedef struct Effect {
+    uint32_t mask; // always: lanes that are active and predicated on; may be 0
+    bool taken; // OP_BRANCH, OP_RECONVERGE: the warp goes on somewhere else than the next address
+
+    // Memory operations. Shared addresses count from the block's start, and local ones from the
+    // start of the thread's own stack. A place needs no addresses.
+    Space space;
+    uint32_t buffer; // SPACE_GLOBAL: the first active lane's, as an index into Workload.buffers
+    Addresses addresses;
+    Addresses destination; // OP_ASYNC_COPY: in shared memory
+
+    // OP_BARRIER, OP_ARRIVE
+    uint32_t barrier;         // below MAX_BARRIERS
+    uint32_t barrier_threads; // 0 is the whole block, in which ended warps count as arrived
+} Effect;

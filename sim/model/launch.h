@@ -1,0 +1,54 @@
+// A kernel launch, and what a user may say about one.
+#pragma once
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct Dim3 {
+    int64_t x, y, z;
+} Dim3;
+
+static inline int64_t dim3_count(Dim3 size) {
+    return size.x * size.y * size.z;
+}
+
+static inline Dim3 dim3_position(Dim3 size, int64_t linear) {
+    return (Dim3){linear % size.x, linear / size.x % size.y, linear / size.x / size.y};
+}
+
+enum { NOT_GIVEN = -1 };
+
+typedef struct Launch {
+    Dim3 grid, block;
+    int64_t regs;                      // per thread
+    int64_t static_smem, dynamic_smem; // per block, without the driver's reserved bytes
+    int64_t barriers;
+    int64_t carveout; // bytes, or NOT_GIVEN for the driver's choice
+} Launch;
+
+typedef struct Define {
+    const char *name, *value;
+} Define;
+
+// One --arg. For `file:PATH` the caller has read the file.
+typedef struct Argument {
+    const char *text;
+    const uint8_t *file_bytes;
+    size_t file_length;
+} Argument;
+
+// What the command line says; it replaces the workload's own.
+typedef struct LaunchOptions {
+    Dim3 grid, block;                 // x is 0 if not given
+    int64_t regs, barriers, carveout; // or NOT_GIVEN
+    int64_t dynamic_smem;
+    const Define *defines;
+    size_t define_count;
+    bool no_places;
+    const char *kernel; // or NULL
+    const Argument *arguments;
+    size_t argument_count;
+} LaunchOptions;
+
+#define LAUNCH_OPTIONS_NONE                                                                        \
+    ((LaunchOptions){.regs = NOT_GIVEN, .barriers = NOT_GIVEN, .carveout = NOT_GIVEN})

@@ -1,0 +1,89 @@
+// The results of a run. One flat set of names serves JSON, CSV, SQLite and --expect.
+#pragma once
+#include "model/occupancy.h"
+#include "model/stall.h"
+
+// X(type, name, meaning). Stalls follow as stall_NAME, in warp-cycles per issued instruction.
+#define RESULT_FIELDS(X)                                                                           \
+    X(COUNT, cycles, "elapsed GPU cycles, launch included")                                        \
+    X(COUNT, active_cycles, "cycles in which the simulated SM held a warp")                        \
+    X(REAL, time_ns, "`cycles` at the configured clock")                                           \
+    X(COUNT, warp_instructions, "issued on the whole GPU")                                         \
+    X(COUNT, simulated_instructions, "issued on the simulated SM")                                 \
+    X(REAL, waves, "the grid, over the blocks that the GPU holds at once")                         \
+    X(COUNT, blocks_per_sm, "blocks that fit on an SM")                                            \
+    X(COUNT, warps_per_sm, "warps that fit on an SM")                                              \
+    X(REAL, theoretical_pct, "`warps_per_sm` as a share of the warp slots")                        \
+    X(REAL, achieved_pct, "warp slots in use, averaged over SMs and their active cycles")          \
+    X(LIMITERS, limiters, "the resources that allow no more blocks")                               \
+    X(COUNT, regs, "registers per thread")                                                         \
+    X(COUNT, spilled_regs, "values per thread kept in local memory for want of registers")         \
+    X(COUNT, spill_loads, "warp instructions that reload them, on the whole GPU")                  \
+    X(COUNT, spill_stores, "warp instructions that store them, on the whole GPU")                  \
+    X(REAL, active_per_scheduler, "resident warps per scheduler and active cycle")                 \
+    X(REAL, eligible_per_scheduler, "warps able to issue, per scheduler and active cycle")         \
+    X(REAL, issued_per_scheduler, "instructions per scheduler and active cycle")                   \
+    X(REAL, issue_active_pct, "active cycles in which a scheduler issued")                         \
+    X(REAL, threads_per_instruction, "active threads per warp instruction")                        \
+    X(REAL, sm_pct, "use of the busiest pipe or of the issue slots, over all SMs and `cycles`")    \
+    X(REAL, memory_pct, "use of the busiest part of the memory system")                            \
+    X(REAL, l1_pct, "use of the data path of L1 and shared memory")                                \
+    X(REAL, l2_pct, "use of L2's bandwidth, or of the SMs' ports to it")                           \
+    X(REAL, dram_pct, "`dram_gbs` as a share of the datasheet's peak")                             \
+    X(REAL, dram_gbs, "DRAM reads and writes, in 1e9 B/s")                                         \
+    X(REAL, gflops, "floating-point operations, in 1e9 a second; a multiply-add is two")           \
+    X(COUNT, flops, "floating-point operations on the whole GPU")                                  \
+    X(COUNT, global_bytes, "bytes that threads load from and store to global memory")              \
+    X(COUNT, dram_read_bytes, "on the whole GPU")                                                  \
+    X(COUNT, dram_write_bytes, "on the whole GPU, less what L2 still holds at the end")            \
+    X(COUNT, global_load_requests, "warp instructions that load global memory")                    \
+    X(COUNT, global_load_sectors, "32-byte sectors that they touch")                               \
+    X(COUNT, global_store_requests, "warp instructions that store to global memory")               \
+    X(COUNT, global_store_sectors, "32-byte sectors that they touch")                              \
+    X(COUNT, shared_wavefronts, "passes through the shared-memory banks")                          \
+    X(COUNT, bank_conflicts, "the passes that conflicts added")                                    \
+    X(REAL, l1_hit_pct, "loaded sectors that L1 held")                                             \
+    X(REAL, l2_hit_pct, "sectors read from L2 that needed no DRAM access")                         \
+    X(REAL, bytes_in_flight, "on their way to or from DRAM per working SM, on average")            \
+    X(REAL, bytes_in_flight_needed,                                                                \
+      "Little's law: that SM's share of the peak times the idle latency")                          \
+    X(WORD, bound, "`latency`, `compute`, `bandwidth` or `launch`")                                \
+    X(WORD, bottleneck, "the unit or stall behind `bound`")
+
+typedef int64_t ResultCOUNT;
+typedef double ResultREAL;
+typedef unsigned ResultLIMITERS; // as Occupancy.limiters
+typedef const char *ResultWORD;  // a string literal
+
+// `bottleneck` by `bound`:
+//   compute    "issue", "register_ports", "barrier_unit", or a pipe: "fp32", "imad", "alu", "fp16",
+//              "fp64", "sfu", "tensor", "uniform"
+//   bandwidth  "dram", "l2", "sm_port", "l1" or "shared_memory"
+//   latency    a stall's name
+//   launch     "launch_latency" (the kernel is too short) or "block_dispatch"
+typedef struct Results {
+#define X(type, name, meaning) Result##type name;
+    RESULT_FIELDS(X)
+#undef X
+    double stall[STALL_COUNT];
+    double bottleneck_pct; // how busy that unit was, or that stall's share of the warp-cycles
+} Results;
+
+typedef enum ResultType { RESULT_COUNT, RESULT_REAL, RESULT_LIMITERS, RESULT_WORD } ResultType;
+
+typedef struct ResultField {
+    const char *name;
+    ResultType type;
+    size_t offset; // in Results
+    const char *meaning;
+} ResultField;
+
+extern const ResultField result_fields[];
+extern const size_t result_field_count;
+
+// One instruction's part in a run, on the simulated SM.
+typedef struct InstructionProfile {
+    int64_t stall_cycles[STALL_COUNT]; // of warps about to issue it; STALL_SELECTED counts issues
+    const Instruction *awaited;        // the producer behind its longest wait, or NULL
+    int64_t sectors, wavefronts, bank_conflicts;
+} InstructionProfile;

@@ -1,0 +1,59 @@
+// What a front end hands to the core: a static program, and a way to run its warps untimed.
+#pragma once
+#include "model/instruction.h"
+#include "model/launch.h"
+
+// Global memory. Buffers lie below 2^46, are aligned to 256 bytes and do not overlap.
+typedef struct Buffer {
+    const char *name;
+    uint64_t base, bytes;
+} Buffer;
+
+typedef struct Param {
+    const char *name, *help; // help is "" without a comment
+    int64_t value;
+} Param;
+
+typedef struct Workload Workload;
+typedef struct Runner Runner;
+
+// The values and program counters of the resident warps. A front end embeds it as its first member.
+// Warp w of the block in slot s is number s * warps_per_block + w.
+struct Runner {
+    // Puts a block (by linear index) in a slot, whatever ran there, with each warp at its first
+    // instruction.
+    bool (*start_block)(Runner *runner, int slot, int64_t block, Error *error);
+    // The warp's next instruction, an element of Workload.instructions; NULL once it has ended.
+    const Instruction *(*peek)(const Runner *runner, int warp);
+    // Runs that instruction and moves on to the next.
+    bool (*execute)(Runner *runner, int warp, Effect *effect, Error *error);
+    void (*close)(Runner *runner);
+};
+
+// Read-only once loaded, so several runners may use it at once. A front end embeds it as its first
+// member. It points into its source, which must outlive it.
+struct Workload {
+    const char *name;
+    const Source *source;
+    Launch launch;
+
+    const Instruction *instructions;
+    uint32_t instruction_count;
+    uint32_t slot_count; // scoreboard slots per warp
+    bool ideal_banks;    // operands spread evenly over the register banks
+
+    const Buffer *buffers;
+    uint32_t buffer_count;
+    int64_t local_bytes; // per thread
+
+    const Param *params;
+    uint32_t param_count;
+    int64_t live_regs;    // the most that are live at once; 0 if unknown
+    int64_t spilled_regs; // kept in local memory
+    const char *warnings; // lines that end in a newline; NULL if there are none
+
+    // Each runner starts from the launch's initial memory. It fails with an error once it has taken
+    // `step_budget` steps of control that issue nothing, so that no loop runs for ever.
+    Runner *(*open)(const Workload *workload, int block_slots, int64_t step_budget);
+    void (*destroy)(Workload *workload);
+};

@@ -28,7 +28,10 @@ bool error_set(Error *error, const char *format, ...) PRINTF_LIKE(2);
 bool error_at(Error *error, const Source *source, Span span, const char *format, ...)
     PRINTF_LIKE(4);
 
-// Adds to the end of the message.
+// Gives a place to an error that was set without one. Returns false.
+bool error_place(Error *error, const Source *source, Span span);
+
+// Adds to the end of the message. Returns false.
 bool error_append(Error *error, const char *format, ...) PRINTF_LIKE(2);
 
 // Adds "; did you mean 'NAME'?" if a candidate was near. Returns false.

@@ -1,0 +1,28 @@
+# One Criterion program for each folder of tests/. TESTFLAGS="--filter 'suite/*'" picks tests.
+TEST_SOURCES := $(wildcard tests/*/*.c)
+TEST_FOLDERS := $(filter-out support,$(sort $(patsubst tests/%/,%,$(dir $(TEST_SOURCES)))))
+TEST_LIBRARIES = -lcriterion -ljansson $(LIBRARIES)
+SUPPORT_LIBRARY := $(BUILD)/libsupport.a
+test_objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/$(1)/*.c))
+
+.PHONY: test $(TEST_FOLDERS:%=test-%)
+
+test: $(TEST_FOLDERS:%=test-%) ## run the tests; test-FOLDER runs one folder of tests/
+
+$(BUILD)/tests/%.o: tests/%.c
+	@mkdir -p $(@D) && echo "$(CC) $<" && $(COMPILE) -Itests -fno-lto -c $< -o $@
+
+$(SUPPORT_LIBRARY): $(call test_objects,support)
+	@$(RM) $@ && $(AR) rcs $@ $^
+
+# A folder needs the program only if it runs it, through support/run.h.
+define test_folder
+$(BUILD)/test-$(1): $(call test_objects,$(1)) $(SUPPORT_LIBRARY) $(LIBRARY)
+	@$$(LINK) -fno-lto $$^ $$(TEST_LIBRARIES) -o $$@
+
+test-$(1): $(BUILD)/test-$(1) $(if $(shell grep -ls support/run.h tests/$(1)/*.[ch]),$(PROGRAM))
+	SMSIM=$(abspath $(PROGRAM)) $$< $$(TESTFLAGS)
+endef
+$(foreach folder,$(TEST_FOLDERS),$(eval $(call test_folder,$(folder))))
+
+-include $(TEST_SOURCES:%.c=$(BUILD)/%.d)

@@ -13,8 +13,7 @@ def listing(cubin: Path, kernel: str) -> str:
     text = run_tool("cuobjdump", "-sass", "-res-usage", "-fun", kernel, cubin)
     if f"Function : {kernel}\n" not in text:
         raise Problem(f"{cubin.stem}.cu has no kernel named {kernel}")
-    # cuobjdump lists the resources of every kernel in the module, and pads its columns.
-    text = re.sub(rf"^ Function (?!{re.escape(kernel)}:).*\n.*\n", "", text, flags=re.MULTILINE)
+    # The padding between columns is a third of the file.
     return re.sub(r" {2,}", "  ", text)
 
 

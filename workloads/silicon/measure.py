@@ -64,9 +64,6 @@ def profile(launcher: Path, lines: list[str]) -> list[Row]:
                "--metrics=" + ",".join(METRICS.values()), str(launcher)]
     run = subprocess.run(command, input="".join(lines), capture_output=True, text=True)
     output = run.stdout.splitlines()
-    if "ERR_NVGPUCTRPERM" in run.stdout:
-        sys.exit("measure.py: this user may not read the GPU's counters; see "
-                 "https://developer.nvidia.com/ERR_NVGPUCTRPERM")
     # The row after the header holds the units.
     profiles = list(csv.DictReader(line for line in output if line.startswith('"')))[1:]
     if run.returncode != 0 or len(profiles) != len(lines):
@@ -90,6 +87,17 @@ def measure(launcher: Path, cubins: dict[str, Path], cases: list[Row]) -> Iterat
         yield from measure(launcher, cubins, cases[len(cases) // 2:])
 
 
+def check_profiler(launcher: Path, architecture: str, build: Path) -> None:
+    """Where the counters cannot be read, say so once instead of for every launch."""
+    source = build / "trial.cu"
+    source.write_text('extern "C" __global__ void trial() {}\n')
+    run_tool("nvcc", f"-arch={architecture}", "-cubin", "-o", build / "trial", source)
+    try:
+        profile(launcher, [f"\"{build / 'trial'}\" trial 1 32 0\n"])
+    except Problem as problem:
+        raise Problem(f"Nsight Compute cannot profile an empty kernel: {problem}") from problem
+
+
 def build_all(folder: Path, cases: list[Row], build: Path) -> tuple[Path, dict[str, Path]]:
     launcher = build / "launch"
     run_tool("ncu", "--version")
@@ -107,7 +115,9 @@ def build_all(folder: Path, cases: list[Row], build: Path) -> tuple[Path, dict[s
     modules = sorted({case["module"] for case in cases})
     with ThreadPoolExecutor() as pool:
         built = zip(modules, pool.map(build_or_report, modules))
-        return launcher, {module: cubin for module, cubin in built if cubin}
+        cubins = {module: cubin for module, cubin in built if cubin}
+    check_profiler(launcher, architecture, build)
+    return launcher, cubins
 
 
 def main() -> int:

@@ -8,7 +8,13 @@ typedef int64_t Cycle;
 typedef int64_t Milli;
 enum { MILLI = 1000 };
 
-enum { MAX_NAME_BYTES = 64, MAX_LIST_ITEMS = 16, MAX_WARPS_PER_SMSP = 64, MAX_REGISTER_BANKS = 8 };
+enum {
+    MAX_NAME_BYTES = 64,
+    MAX_LIST_ITEMS = 16,
+    MAX_SMSPS = 32,
+    MAX_WARPS_PER_SMSP = 64,
+    MAX_REGISTER_BANKS = 8
+};
 
 typedef struct SizeList {
     int64_t count, items[MAX_LIST_ITEMS];
@@ -39,29 +45,67 @@ typedef struct Hardware {
         int64_t max_threads_per_block;
     } sm;
     struct {
+        Cycle latency, first_fetch, turnover, exit_latency;
+        Milli block_interval, dispatch_slack, warp_interval;
+    } launch;
+    struct {
         int64_t max_per_thread, unit, given_to, warp_rounding, banks;
+        Cycle read_slack, forward_latency;
     } registers;
     struct {
-        int64_t issue_width, policy;
+        int64_t issue_width, policy, active_warps;
+        Cycle warp_interval;
     } scheduler;
     PipeConfig pipes[MATH_PIPE_COUNT];
+    struct {
+        Cycle issue_cycles, taken_latency, predicate_latency;
+    } branch;
+    struct {
+        Cycle issue_interval;
+        Milli interval;
+        Cycle constant_latency, index_latency, barrier_latency;
+    } adu;
+    struct {
+        Cycle issue_interval;
+        int64_t queue_depth;
+        Cycle read_latency, shuffle_latency;
+    } lsu;
     struct {
         int64_t unit, reserved_bytes;
         SizeList carveouts;
         int64_t banks;
-        Cycle latency;
+        Cycle latency, conflict_latency;
+        Milli wavefront_interval;
+        int64_t atomic_passes;
     } shared;
     struct {
-        int64_t bytes;
+        int64_t bytes, min_bytes;
         Cycle latency;
+        int64_t bytes_per_cycle;
+        Milli line_interval;
+        int64_t max_misses, max_stores;
     } l1;
     struct {
-        int64_t bytes;
-        Cycle latency;
+        Milli read_bytes_per_cycle, write_bytes_per_cycle;
+        int64_t header_bytes;
+    } port;
+    struct {
+        int64_t bytes, partitions;
+        Cycle latency, far_latency, latency_spread, queue_latency, slack;
+        int64_t bytes_per_cycle, access_bytes;
+        Milli write_pct, partial_write_cost, dirty_pct;
+        int64_t slices;
+        Milli atomic_interval;
     } l2;
     struct {
         Milli bandwidth_gbs;
         Cycle latency;
+        Milli read_pct, write_pct, turnaround_pct, scattered_pct;
+        int64_t fetch_bytes, page_bytes, interleave_bytes;
+        Cycle queue_latency;
+        Milli queue_ceiling_pct;
+        Cycle slack, load_window, write_burst;
+        Milli write_burst_weight;
     } dram;
 } Hardware;
 
@@ -91,3 +135,6 @@ extern const size_t hardware_key_count;
 
 // Fails, naming both keys, where values contradict each other.
 bool hardware_check(const Hardware *hardware, Error *error);
+
+// What a carve-out for shared memory leaves of L1.
+int64_t hardware_l1_bytes(const Hardware *hardware, int64_t carveout);

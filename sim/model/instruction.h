@@ -73,6 +73,7 @@ typedef struct Instruction {
     uint16_t flops; // per active thread
     uint8_t stall;  // the compiler's cycles to the warp's next issue; 0 leaves it to the core
     bool yields;    // the scheduler does not stay with this warp
+    bool defers;    // OP_BARRIER: the warp goes on through math, and waits at what follows that
 
     SlotList waits;  // must be clear before it issues
     SlotList writes; // busy until its result is written
@@ -107,6 +108,10 @@ typedef struct Addresses {
 static inline uint64_t addresses_lane(const Addresses *addresses, int lane) {
     return addresses->affine ? addresses->base + (uint64_t)(lane * addresses->stride)
                              : addresses->lanes[lane];
+}
+
+static inline int count_lanes(uint32_t mask) {
+    return mask == UINT32_MAX ? WARP_SIZE : __builtin_popcount(mask);
 }
 
 // What one issue of an instruction did. A front end sets only the fields of that operation.

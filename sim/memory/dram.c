@@ -1,0 +1,88 @@
+#include "memory/dram.h"
+
+#include "memory/coalesce.h"
+
+static Pace slowed(Pace peak, Fraction efficiency) {
+    return peak * WHOLE / max64(efficiency, WHOLE / 100);
+}
+
+// Turning the bus around costs most at an even mix, and nothing when all traffic goes one way.
+static void set_paces(Dram *dram) {
+    const Hardware *hardware = dram->hardware;
+    Fraction reads = dram->reads.recent, writes = dram->writes.recent;
+    Fraction evenness = 2 * min64(reads, writes) * WHOLE / max64(reads + writes, 1);
+    Fraction loss = fraction_from_percent(hardware->dram.turnaround_pct) * evenness / WHOLE;
+    dram->read_pace = slowed(dram->peak, fraction_from_percent(hardware->dram.read_pct) - loss);
+    dram->write_pace = slowed(dram->peak, fraction_from_percent(hardware->dram.write_pct) - loss);
+}
+
+void dram_init(Dram *dram, const Hardware *hardware, MemoryCounters *counters) {
+    Pace peak = pace_from_rate(hardware->dram.bandwidth_gbs * 1000 / hardware->gpu.clock_mhz);
+    *dram = (Dram){
+        .hardware = hardware,
+        .counters = counters,
+        .peak = peak,
+        .scattered_pace = slowed(peak, fraction_from_percent(hardware->dram.scattered_pct)),
+    };
+    set_paces(dram);
+}
+
+static void update_load(Dram *dram, Ticks now) {
+    const Hardware *hardware = dram->hardware;
+    Cycle epoch = divide_up(hardware->dram.load_window, LOAD_EPOCHS);
+    int64_t epochs = (now - dram->epoch_end) / ticks_from_cycles(epoch) + 1;
+    dram->epoch_end += epochs * ticks_from_cycles(epoch);
+    load_advance(&dram->reads, epochs, epoch);
+    load_advance(&dram->writes, epochs, epoch);
+    dram->mean_wait = load_mean_wait(dram->reads.recent + dram->writes.recent,
+                                     fraction_from_percent(hardware->dram.queue_ceiling_pct),
+                                     hardware->dram.queue_latency);
+    dram->burst_chance = dram->writes.recent * hardware->dram.write_burst_weight / MILLI;
+    set_paces(dram);
+}
+
+// Returns when the transfer starts. The SMs are not in step, so a burst from this one spreads over
+// idle channels until the backlog passes the slack.
+static Ticks transfer(Dram *dram, Load *load, Ticks arrival, Ticks service) {
+    Ticks start = server_take(&dram->server, arrival, service);
+    if (start >= dram->epoch_end) update_load(dram, start);
+    load->pending += service;
+    return max64(arrival, start - ticks_from_cycles(dram->hardware->dram.slack));
+}
+
+// Lines of one chunk meet the same queue, so they draw the same wait.
+static Ticks wait_behind_others(const Dram *dram, uint64_t line) {
+    const Hardware *hardware = dram->hardware;
+    uint64_t chunk = line * LINE_BYTES / (uint64_t)hardware->dram.interleave_bytes;
+    uint64_t random = scramble(chunk ^ (uint64_t)dram->epoch_end << 20);
+    Ticks wait = draw_exponential(dram->mean_wait, (uint32_t)random);
+    if ((Fraction)(random >> 32 & 0xffff) < dram->burst_chance)
+        wait += hardware->dram.write_burst * (Ticks)(random >> 48);
+    return wait;
+}
+
+static void count_flight(Dram *dram, int64_t bytes, Ticks duration) {
+    dram->counters->dram_byte_cycles += (double)bytes * (double)ticks_to_cycles(duration);
+}
+
+Ticks dram_read(Dram *dram, Ticks arrival, uint64_t line, int64_t line_bytes, int64_t bytes) {
+    const Hardware *hardware = dram->hardware;
+    Pace pace = dram->read_pace;
+    uint64_t page = line * LINE_BYTES / (uint64_t)hardware->dram.page_bytes;
+    if (line_bytes < LINE_BYTES && page != dram->last_page)
+        pace = max64(pace, dram->scattered_pace);
+    dram->last_page = page;
+
+    Ticks start = transfer(dram, &dram->reads, arrival, pace_ticks(pace, bytes));
+    Ticks done = start + ticks_from_cycles(hardware->dram.latency) + wait_behind_others(dram, line);
+    dram->counters->dram_read_bytes += bytes;
+    count_flight(dram, bytes, done - arrival);
+    return done;
+}
+
+Ticks dram_write(Dram *dram, Ticks arrival, int64_t bytes) {
+    Ticks start = transfer(dram, &dram->writes, arrival, pace_ticks(dram->write_pace, bytes));
+    dram->counters->dram_write_bytes += bytes;
+    count_flight(dram, bytes, start - arrival + ticks_from_cycles(dram->hardware->dram.latency));
+    return start;
+}

@@ -1,0 +1,199 @@
+#include "memory/l2.h"
+
+#include <stdlib.h>
+
+// Shared lines weigh less than private ones, so this SM's can outnumber its even share of the tags.
+enum { TAG_HEADROOM = 2 };
+
+typedef enum Found { FOUND_NEAR, FOUND_FAR, NOT_FOUND } Found;
+
+void l2_init(L2 *l2, const Hardware *hardware, int64_t working_sms, MemoryCounters *counters) {
+    int64_t lines = hardware->l2.bytes / LINE_BYTES;
+    *l2 = (L2){
+        .hardware = hardware,
+        .counters = counters,
+        .tags = tags_create(min64(lines, divide_up(lines * TAG_HEADROOM, working_sms))),
+        .clock = 1,
+        .near_bytes = hardware->l2.bytes / hardware->l2.partitions,
+        .dirty_limit = hardware->l2.bytes * fraction_from_percent(hardware->l2.dirty_pct) / WHOLE,
+        .read_pace = pace_from_rate(hardware->l2.bytes_per_cycle * MILLI),
+        .write_pace = pace_from_rate(hardware->l2.bytes_per_cycle * hardware->l2.write_pct / 100),
+    };
+    dram_init(&l2->dram, hardware, counters);
+}
+
+void l2_release(L2 *l2) {
+    free(l2->tags.tags);
+}
+
+// Where a line still is, once `distance` bytes have entered after it.
+static Found found_after(const L2 *l2, int64_t distance) {
+    if (distance <= l2->near_bytes) return FOUND_NEAR;
+    return distance <= l2->hardware->l2.bytes ? FOUND_FAR : NOT_FOUND;
+}
+
+static int64_t gpu_bytes(const L2Request *request, unsigned sectors, Fraction share) {
+    return (request->requester.sms * sector_count(sectors) * SECTOR_BYTES * share + WHOLE / 2) /
+           WHOLE;
+}
+
+// All sectors of the aligned groups, `bytes` long, that have one of these.
+static unsigned widen(unsigned sectors, int64_t bytes) {
+    if (bytes >= LINE_BYTES) return ALL_SECTORS;
+    if (bytes <= SECTOR_BYTES) return sectors;
+    return sectors | (sectors & 0x5) << 1 | (sectors & 0xa) >> 1;
+}
+
+static Ticks serve(L2 *l2, Ticks arrival, Ticks service) {
+    const Hardware *hardware = l2->hardware;
+    Ticks start = server_take(&l2->server, arrival, service);
+    if (start >= l2->epoch_end) {
+        Cycle epoch = divide_up(hardware->dram.load_window, LOAD_EPOCHS);
+        int64_t epochs = (start - l2->epoch_end) / ticks_from_cycles(epoch) + 1;
+        l2->epoch_end += epochs * ticks_from_cycles(epoch);
+        load_advance(&l2->load, epochs, epoch);
+        l2->mean_wait =
+            load_mean_wait(l2->load.recent, fraction_from_percent(hardware->dram.queue_ceiling_pct),
+                           hardware->l2.queue_latency);
+    }
+    l2->load.pending += service;
+    return max64(arrival, start - ticks_from_cycles(hardware->l2.slack));
+}
+
+// Each line has its own distance from the SM, and meets its own slice's queue.
+static Ticks path_delay(const L2 *l2, uint64_t line) {
+    uint64_t random = scramble(line);
+    return draw_bell(l2->hardware->l2.latency_spread, (uint32_t)random) +
+           draw_exponential(l2->mean_wait, (uint32_t)(random >> 32));
+}
+
+static Ticks hit_latency(const L2 *l2, Found found) {
+    const Hardware *hardware = l2->hardware;
+    return ticks_from_cycles(hardware->l2.latency +
+                             (found == FOUND_FAR ? hardware->l2.far_latency : 0));
+}
+
+// Whether other SMs have brought in sectors that this one has not. If not, gives its part of them.
+static Found found_by_others(L2 *l2, const L2Request *request, Fraction *share) {
+    BufferState *buffer = request->buffer;
+    *share = WHOLE;
+    if (!buffer) return NOT_FOUND;
+    const Sharing *sharing = &buffer->sharing.reads;
+    *share = sharing->own;
+    if (buffer->fetched >= buffer->bytes && buffer->bytes <= l2->hardware->l2.bytes) {
+        *share = 0;
+        return found_after(l2, buffer->bytes);
+    }
+    Found found = found_after(l2, request->requester.wave_distance);
+    if (found == NOT_FOUND) return NOT_FOUND;
+    buffer->inherited_credit += sharing->inherited;
+    if (buffer->inherited_credit >= WHOLE) {
+        buffer->inherited_credit -= WHOLE;
+        return found;
+    }
+    *share = sharing->own_remainder;
+    return NOT_FOUND;
+}
+
+// The line's tag, emptied if the line has aged out. `found` says where the valid sectors are.
+static Tag *look_up(L2 *l2, const L2Request *request, Found *found) {
+    Tag *tag = tags_find(&l2->tags, request->access.line);
+    *found = found_after(l2, l2->clock - tag->used);
+    if (*found == NOT_FOUND) tag->valid = tag->dirty = 0;
+    if (*found == FOUND_FAR) l2->clock += gpu_bytes(request, tag->valid, WHOLE);
+    tag->used = l2->clock;
+    return tag;
+}
+
+static Ticks fetch(L2 *l2, Ticks start, const L2Request *request, unsigned sectors,
+                   Fraction share) {
+    int64_t bytes = gpu_bytes(request, sectors, share);
+    if (request->buffer) request->buffer->fetched += bytes;
+    return dram_read(&l2->dram, start, request->access.line,
+                     (int64_t)sector_count(sectors) * SECTOR_BYTES, bytes);
+}
+
+static Ticks read_line(L2 *l2, Ticks start, const L2Request *request) {
+    unsigned wanted = request->access.sectors, hits = wanted;
+    Found found;
+    Tag *tag = look_up(l2, request, &found);
+    if (wanted & ~tag->valid) {
+        unsigned missing = widen(wanted, l2->hardware->dram.fetch_bytes) & ~tag->valid;
+        Fraction share;
+        found = found_by_others(l2, request, &share);
+        if (found == NOT_FOUND) {
+            tag->ready = max64(tag->ready, fetch(l2, start, request, missing, share));
+            hits &= ~missing;
+            // The SMs that wait for another's fetch count as hits.
+            l2->counters->l2_hit_sectors +=
+                gpu_bytes(request, wanted & missing, WHOLE - share) / SECTOR_BYTES;
+        }
+        l2->clock += gpu_bytes(request, missing, share);
+        tag->valid |= missing;
+    }
+    l2->counters->l2_hit_sectors += request->requester.sms * sector_count(hits);
+    return max64(tag->ready, start + hit_latency(l2, found));
+}
+
+static Ticks read_served(L2 *l2, Ticks start, const L2Request *request) {
+    int64_t sectors = request->requester.sms * sector_count(request->access.sectors);
+    l2->counters->l2_sectors += sectors;
+    if (request->place == PLACE_DRAM || !l2->tags.sets)
+        return fetch(l2, start, request, request->access.sectors, WHOLE);
+    if (request->place == PLACE_NONE) return read_line(l2, start, request);
+    l2->counters->l2_hit_sectors += sectors;
+    return start + hit_latency(l2, FOUND_NEAR);
+}
+
+Ticks l2_read(L2 *l2, Ticks arrival, const L2Request *request) {
+    unsigned moved = widen(request->access.sectors, l2->hardware->l2.access_bytes);
+    Ticks start = serve(l2, arrival, pace_ticks(l2->read_pace, gpu_bytes(request, moved, WHOLE)));
+    return max64(start, read_served(l2, start, request) + path_delay(l2, request->access.line));
+}
+
+// Returns the bytes that this write pushes out to DRAM.
+static int64_t write_line(L2 *l2, const L2Request *request) {
+    Found found;
+    Tag *tag = look_up(l2, request, &found);
+    if (!tag->dirty || l2->write_clock - tag->dirtied > l2->dirty_limit) {
+        tag->dirty = 0;
+        tag->dirtied = l2->write_clock;
+    }
+    unsigned sectors = request->access.sectors;
+    Fraction share = request->buffer ? request->buffer->sharing.writes.own : WHOLE;
+    int64_t dirtied = gpu_bytes(request, sectors & ~tag->dirty, share);
+    l2->clock += gpu_bytes(request, sectors & ~tag->valid, share);
+    l2->write_clock += dirtied;
+    tag->valid |= sectors;
+    tag->dirty |= sectors;
+    return min64(dirtied, max64(0, l2->write_clock - l2->dirty_limit));
+}
+
+static Ticks write_served(L2 *l2, Ticks start, const L2Request *request) {
+    int64_t bytes = 0;
+    if (request->place == PLACE_DRAM || !l2->tags.sets)
+        bytes = gpu_bytes(request, request->access.sectors, WHOLE);
+    else if (request->place == PLACE_NONE)
+        bytes = write_line(l2, request);
+    return bytes ? dram_write(&l2->dram, start, bytes) : start;
+}
+
+Ticks l2_write(L2 *l2, Ticks arrival, const L2Request *request) {
+    int64_t bytes = gpu_bytes(request, request->access.sectors, WHOLE) +
+                    gpu_bytes(request, request->access.partial,
+                              l2->hardware->l2.partial_write_cost * WHOLE / MILLI);
+    return write_served(l2, serve(l2, arrival, pace_ticks(l2->write_pace, bytes)), request);
+}
+
+Ticks l2_atomic(L2 *l2, Ticks arrival, const L2Request *request, int repeats) {
+    const Hardware *hardware = l2->hardware;
+    // A line lives in one slice, so a small buffer keeps only a few atomic units busy.
+    int64_t units = hardware->l2.slices;
+    if (request->buffer) units = min64(units, divide_up(request->buffer->bytes, LINE_BYTES));
+    int64_t turns = request->requester.sms * max64(sector_count(request->access.sectors), repeats);
+    Ticks service = ticks_from_milli(hardware->l2.atomic_interval) * turns / max64(units, 1);
+    Ticks start = server_take(&l2->atomics, arrival, service);
+    Ticks done = l2_read(l2, start, request);
+    write_served(l2, start, request);
+    return done;
+}

@@ -1,0 +1,40 @@
+// The rules that tie one config key to another.
+#include "base/arithmetic.h"
+#include "model/hardware.h"
+
+static bool ordered(const char *near_key, Cycle near, const char *far_key, Cycle far,
+                    Error *error) {
+    if (near <= far) return true;
+    return error_set(error, "%s (%lld) is below %s (%lld): a farther level cannot be faster",
+                     far_key, (long long)far, near_key, (long long)near);
+}
+
+static bool check_latencies(const Hardware *hardware, Error *error) {
+    Cycle l1 = hardware->l1.bytes ? hardware->l1.latency : 0;
+    Cycle l2 = hardware->l2.bytes ? hardware->l2.latency : 0;
+    Cycle dram = hardware->dram.latency;
+    return ordered("l2.latency", l2, "dram.latency", dram, error) &&
+           ordered("l1.latency", l1, "dram.latency", dram, error) &&
+           (!l2 || ordered("l1.latency", l1, "l2.latency", l2, error));
+}
+
+static bool whole_sectors(const char *key, int64_t bytes, Error *error) {
+    if (bytes == 32 || bytes == 64 || bytes == 128) return true;
+    return error_set(error, "%s is %lld, but must be 32, 64 or 128", key, (long long)bytes);
+}
+
+bool hardware_check(const Hardware *hardware, Error *error) {
+    if (divide_up(hardware->sm.max_warps, hardware->sm.smsps) > MAX_WARPS_PER_SMSP)
+        return error_set(error,
+                         "sm.max_warps (%lld) over sm.smsps (%lld) is more than the limit of %d "
+                         "warps per scheduler",
+                         (long long)hardware->sm.max_warps, (long long)hardware->sm.smsps,
+                         MAX_WARPS_PER_SMSP);
+    return check_latencies(hardware, error) &&
+           whole_sectors("l2.access_bytes", hardware->l2.access_bytes, error) &&
+           whole_sectors("dram.fetch_bytes", hardware->dram.fetch_bytes, error);
+}
+
+int64_t hardware_l1_bytes(const Hardware *hardware, int64_t carveout) {
+    return max64(hardware->l1.bytes - carveout, min64(hardware->l1.min_bytes, hardware->l1.bytes));
+}

@@ -1,0 +1,71 @@
+// A block's barriers, and the deadlock that only they can cause.
+#include "core/state.h"
+
+static void release_if_complete(const Sm *sm, Block *block, int id) {
+    Barrier *barrier = &block->barriers[id];
+    int expected = barrier->expected ? barrier->expected : block->running;
+    if (!barrier->arrived || barrier->arrived < expected) return;
+    Cycle release = max64(barrier->last_arrival, sm->now) + sm->hardware.adu.barrier_latency;
+    *barrier = (Barrier){0};
+    for (Warp *warp = block->warps; warp < block->warps + sm->occupancy.warps_per_block; warp++) {
+        if (warp->barrier != id) continue;
+        warp->barrier = NO_BARRIER;
+        warp->released = release;
+        if (warp->state == WARP_PARKED) hazards_unpark(warp);
+    }
+}
+
+void barrier_arrive(Sm *sm, Warp *warp, const Decoded *decoded, Cycle arrival) {
+    int id = (int)sm->effect.barrier;
+    Barrier *barrier = &warp->block->barriers[id];
+    barrier->arrived++;
+    barrier->expected = (int)divide_up(sm->effect.barrier_threads, WARP_SIZE);
+    barrier->last_arrival = arrival;
+    if (decoded->instruction->operation == OP_BARRIER) {
+        warp->barrier = id;
+        warp->last_barrier = decoded;
+    }
+    release_if_complete(sm, warp->block, id);
+}
+
+void barrier_warp_ended(Sm *sm, Warp *warp) {
+    Block *block = warp->block;
+    block->running--;
+    if (warp->barrier != NO_BARRIER) {
+        // From now on it counts as ended, so it must not count as arrived too.
+        Barrier *barrier = &block->barriers[warp->barrier];
+        if (!barrier->expected) barrier->arrived--;
+        warp->barrier = NO_BARRIER;
+    }
+    for (int id = 0; id < MAX_BARRIERS; id++)
+        if (block->barriers[id].arrived) release_if_complete(sm, block, id);
+}
+
+static void describe_barrier(const Sm *sm, const Block *block, int id, Error *error) {
+    const Barrier *barrier = &block->barriers[id];
+    int waiting = 0;
+    uint32_t line = 0;
+    for (int i = 0; i < sm->occupancy.warps_per_block; i++) {
+        if (block->warps[i].barrier != id) continue;
+        if (!waiting++) line = block->warps[i].last_barrier->instruction->line;
+    }
+    if (!waiting) return;
+    error_append(error, "\nbarrier %d on line %u holds %d warp%s: it needs %d threads, and %d came",
+                 id, line, waiting, waiting == 1 ? "" : "s",
+                 (barrier->expected ? barrier->expected : block->running) * WARP_SIZE,
+                 barrier->arrived * WARP_SIZE);
+}
+
+bool barrier_report_deadlock(const Sm *sm, Error *error) {
+    const Warp *warp = sm->warps;
+    while (warp->state != WARP_PARKED) warp++;
+    const Block *block = warp->block;
+    error_at(error, sm->workload->source, warp->last_barrier->instruction->span,
+             "deadlock in cycle %lld: every running warp of block %lld waits at a barrier that "
+             "cannot fill",
+             (long long)sm->now, (long long)block->id);
+    for (int id = 0; id < MAX_BARRIERS; id++) describe_barrier(sm, block, id, error);
+    int ended = (int)sm->occupancy.warps_per_block - block->running;
+    if (ended) error_append(error, "\n%d of its warps had ended", ended);
+    return false;
+}

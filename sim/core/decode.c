@@ -1,0 +1,102 @@
+#include "core/decode.h"
+
+#include "base/alloc.h"
+
+Stall unit_throttle(int unit) {
+    if (unit == PIPE_GLOBAL) return STALL_LG_THROTTLE;
+    if (unit == PIPE_MIO || unit == PIPE_SFU || unit == UNIT_ADU) return STALL_MIO_THROTTLE;
+    return STALL_MATH_PIPE_THROTTLE;
+}
+
+static bool reused(const Operand *operand, const Operand *before) {
+    return before->kept && before->first == operand->first && before->words >= operand->words;
+}
+
+PortUse decode_port_use(const Hardware *hardware, bool ideal_banks, const Instruction *instruction,
+                        const Instruction *previous) {
+    PortUse use = {0};
+    int banks = (int)hardware->registers.banks, words = 0;
+    // Other instructions read their sources later, in cycles that math leaves free.
+    if (instruction->operation != OP_MATH) return use;
+    for (int i = 0; i < MAX_OPERANDS; i++) {
+        const Operand *operand = &instruction->operands[i];
+        if (previous && reused(operand, &previous->operands[i])) continue;
+        words += operand->words;
+        for (int word = 0; word < operand->words; word++)
+            use.cycles[(operand->first + word) % banks]++;
+    }
+    if (ideal_banks)
+        for (int bank = 0; bank < banks; bank++)
+            use.cycles[bank] = (uint8_t)divide_up(words, banks);
+    return use;
+}
+
+static void decode_math(const Hardware *hardware, const Instruction *instruction,
+                        Decoded *decoded) {
+    const PipeConfig *pipe = &hardware->pipes[instruction->pipe];
+    if (pipe->on_fp32) decoded->unit = PIPE_FP32;
+    decoded->interval = ticks_from_cycles(instruction->work) * MILLI / pipe->lanes;
+    decoded->latency = (int32_t)pipe->latency;
+    // A compiler gives a scoreboard only to results whose latency it cannot know.
+    bool scoreboarded = instruction->stall && instruction->writes.count;
+    if (instruction->pipe == PIPE_SFU || scoreboarded)
+        decoded->result_stall = STALL_SHORT_SCOREBOARD;
+    decoded->plain =
+        decoded->result_stall == STALL_WAIT && !instruction->holds.count && !instruction->tally;
+}
+
+static void decode_adu(const Hardware *hardware, Cycle latency, Decoded *decoded) {
+    decoded->unit = UNIT_ADU;
+    decoded->interval = ticks_from_cycles(hardware->adu.issue_interval);
+    decoded->latency = (int32_t)latency;
+    decoded->result_stall = STALL_SHORT_SCOREBOARD;
+}
+
+static void decode_operation(const Hardware *hardware, const Instruction *instruction,
+                             Decoded *decoded) {
+    switch (instruction->operation) {
+    case OP_MATH: decode_math(hardware, instruction, decoded); break;
+    case OP_CONSTANT: decode_adu(hardware, hardware->adu.constant_latency, decoded); break;
+    case OP_SPECIAL: decode_adu(hardware, hardware->adu.index_latency, decoded); break;
+    case OP_BARRIER:
+    case OP_ARRIVE: decode_adu(hardware, hardware->adu.barrier_latency, decoded); break;
+    case OP_BRANCH:
+    case OP_RECONVERGE:
+        decoded->forward = (uint16_t)hardware->branch.predicate_latency;
+        if (!instruction->stall) decoded->stall = (uint16_t)hardware->branch.issue_cycles;
+        decoded->result_stall = STALL_SHORT_SCOREBOARD;
+        break;
+    case OP_NOP: decoded->result_stall = STALL_SHORT_SCOREBOARD; break;
+    case OP_FENCE: decoded->result_stall = STALL_MEMBAR; break;
+    case OP_COMMIT: decoded->result_stall = STALL_LONG_SCOREBOARD; break;
+    default:
+        decoded->interval = ticks_from_cycles(hardware->lsu.issue_interval);
+        decoded->result_stall =
+            instruction->pipe == PIPE_GLOBAL ? STALL_LONG_SCOREBOARD : STALL_SHORT_SCOREBOARD;
+    }
+}
+
+Decoded *decode_workload(const Hardware *hardware, const Workload *workload,
+                         InstructionProfile *profile) {
+    Decoded *program = NEW(Decoded, workload->instruction_count);
+    for (uint32_t i = 0; i < workload->instruction_count; i++) {
+        const Instruction *instruction = &workload->instructions[i];
+        Decoded *decoded = &program[i];
+        *decoded = (Decoded){
+            .instruction = instruction,
+            .waits = instruction->waits,
+            .writes = instruction->writes,
+            // A warp that yields is barred from the next cycle.
+            .stall = (uint16_t)max64(instruction->stall, instruction->yields ? 2 : 1),
+            .forward = (uint16_t)hardware->registers.forward_latency,
+            .unit = (uint8_t)instruction->pipe,
+            .result_stall = STALL_WAIT,
+            .gated = instruction->wait_tally || instruction->operation == OP_FENCE,
+            .cold = decode_port_use(hardware, workload->ideal_banks, instruction, NULL),
+            .profile = &profile[i],
+        };
+        decode_operation(hardware, instruction, decoded);
+        decoded->stall = (uint16_t)max64(decoded->stall, hardware->scheduler.warp_interval);
+    }
+    return program;
+}

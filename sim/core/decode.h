@@ -1,0 +1,44 @@
+// An instruction record joined with the hardware's timing, once, before the run.
+#pragma once
+#include "memory/queue.h"
+#include "model/results.h"
+#include "model/workload.h"
+
+// What an instruction issues to: a pipe, or the unit for constants, indices and barriers.
+enum { UNIT_ADU = PIPE_COUNT, UNIT_COUNT };
+
+// How an instruction loads the register banks.
+typedef struct PortUse {
+    uint8_t cycles[MAX_REGISTER_BANKS];
+} PortUse;
+
+typedef struct Decoded Decoded;
+struct Decoded {
+    const Instruction *instruction;
+    SlotList waits, writes;
+    Ticks interval;   // for which it holds its unit
+    int32_t latency;  // of a math, constant or index result
+    uint16_t stall;   // the least cycles to the warp's next issue
+    uint16_t forward; // added to fixed-latency results from other units
+    uint8_t unit;
+    uint8_t result_stall; // what a warp that waits for its result is charged with
+    bool plain;           // fixed-latency math that holds no slot and joins no tally
+    bool gated;           // waits for a tally or a fence
+
+    // Reuse depends on the instruction before, which is nearly always the same one.
+    const Decoded *warm_after;
+    PortUse cold, warm;
+
+    InstructionProfile *profile;
+    Cycle longest_wait; // for the producer that the profile names
+};
+
+Stall unit_throttle(int unit);
+
+// One element for each instruction; release with free.
+Decoded *decode_workload(const Hardware *hardware, const Workload *workload,
+                         InstructionProfile *profile);
+
+// `previous` is what the SMSP issued last if the same warp did, or else NULL.
+PortUse decode_port_use(const Hardware *hardware, bool ideal_banks, const Instruction *instruction,
+                        const Instruction *previous);

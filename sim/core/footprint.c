@@ -1,0 +1,93 @@
+#include "core/footprint.h"
+
+#include <stdlib.h>
+
+#include "base/arithmetic.h"
+#include "memory/coalesce.h"
+
+// Enough for a prologue and the first trips of a loop, which show the pattern.
+enum { BLOCK_INSTRUCTIONS = 4096, MIN_WARP_INSTRUCTIONS = 256, MAX_TOUCHES = 1 << 14 };
+
+static uint64_t *find_key(const Footprint *footprint, uint64_t key) {
+    size_t last = footprint->table_size - 1, at = (size_t)scramble(key) & last;
+    while (footprint->table[at] && footprint->table[at] != key) at = (at + 1) & last;
+    return &footprint->table[at];
+}
+
+bool footprint_has(const Footprint *footprint, uint64_t key) {
+    return footprint->table && *find_key(footprint, key);
+}
+
+static void add_touch(Footprint *footprint, Touch touch) {
+    if (footprint->touches.count * 2 >= footprint->table_size) {
+        free(footprint->table);
+        footprint->table_size = footprint->table_size ? footprint->table_size * 4 : 256;
+        footprint->table = NEW(uint64_t, footprint->table_size);
+        for (size_t i = 0; i < footprint->touches.count; i++)
+            *find_key(footprint, footprint->touches.items[i].key) = footprint->touches.items[i].key;
+    }
+    uint64_t *place = find_key(footprint, touch.key);
+    if (*place) return;
+    *place = touch.key;
+    *LIST_PUSH(footprint->touches) = touch;
+}
+
+// Reads are told apart by half lines, which DRAM fetches whole; writes by sectors.
+static void add_access(Footprint *footprint, const Instruction *instruction, const Effect *effect) {
+    Coalesced lines;
+    coalesce(&effect->addresses, effect->mask, instruction->bytes, &lines);
+    Operation operation = instruction->operation;
+    bool reads = operation != OP_STORE, writes = operation != OP_LOAD && operation != OP_ASYNC_COPY;
+    for (int i = 0; i < lines.count; i++) {
+        for (unsigned sectors = lines.lines[i].sectors; sectors; sectors &= sectors - 1) {
+            uint64_t sector =
+                (lines.lines[i].line + 1) * LINE_SECTORS + (unsigned)lowest_bit(sectors);
+            if (reads) add_touch(footprint, (Touch){sector / 2 * 2, effect->buffer, false});
+            if (writes) add_touch(footprint, (Touch){sector * 2 + 1, effect->buffer, true});
+        }
+    }
+}
+
+typedef enum Pause { PAUSE_ENDED, PAUSE_BARRIER, PAUSE_SPENT, PAUSE_FAILED } Pause;
+
+static Pause run_warp(Footprint *footprint, Runner *runner, int warp, int64_t *allowance,
+                      Error *error) {
+    Effect effect;
+    for (const Instruction *instruction; (instruction = runner->peek(runner, warp));) {
+        if (*allowance <= 0) return PAUSE_SPENT;
+        if (!runner->execute(runner, warp, &effect, error)) return PAUSE_FAILED;
+        --*allowance;
+        footprint->instructions++;
+        if (instruction->operation == OP_BARRIER) return PAUSE_BARRIER;
+        if (instruction->pipe == PIPE_GLOBAL && instruction->place == PLACE_NONE && effect.mask &&
+            effect.space == SPACE_GLOBAL && footprint->touches.count < MAX_TOUCHES)
+            add_access(footprint, instruction, &effect);
+    }
+    return PAUSE_ENDED;
+}
+
+bool footprint_take(Footprint *footprint, const Workload *workload, Runner *runner, int64_t block,
+                    Error *error) {
+    if (!runner->start_block(runner, 0, block, error)) return false;
+    int warps = (int)divide_up(dim3_count(workload->launch.block), WARP_SIZE);
+    int64_t *allowances = NEW(int64_t, (size_t)warps);
+    for (int warp = 0; warp < warps; warp++)
+        allowances[warp] = max64(BLOCK_INSTRUCTIONS / warps, MIN_WARP_INSTRUCTIONS);
+
+    // The warps go from barrier to barrier together, and none passes one that another did not
+    // reach.
+    unsigned pauses = 1U << PAUSE_BARRIER;
+    while ((pauses & ~(1U << PAUSE_ENDED)) == 1U << PAUSE_BARRIER) {
+        pauses = 0;
+        for (int warp = 0; warp < warps && !(pauses >> PAUSE_FAILED & 1); warp++)
+            pauses |= 1U << run_warp(footprint, runner, warp, &allowances[warp], error);
+    }
+    free(allowances);
+    return !(pauses >> PAUSE_FAILED & 1);
+}
+
+void footprint_release(Footprint *footprint) {
+    free(footprint->touches.items);
+    free(footprint->table);
+    *footprint = (Footprint){0};
+}

@@ -1,0 +1,23 @@
+// The pieces of global memory that one block touches in its first instructions, found untimed.
+#pragma once
+#include "base/alloc.h"
+#include "model/workload.h"
+
+typedef struct Touch {
+    uint64_t key; // the piece, and whether it is written; never 0
+    uint32_t buffer;
+    bool writes;
+} Touch;
+
+typedef struct Footprint {
+    LIST(Touch) touches; // each once
+    uint64_t *table;     // their keys, hashed
+    size_t table_size;
+    int64_t instructions;
+} Footprint;
+
+// Fills a zeroed footprint, using the runner's slot 0.
+bool footprint_take(Footprint *footprint, const Workload *workload, Runner *runner, int64_t block,
+                    Error *error);
+bool footprint_has(const Footprint *footprint, uint64_t key);
+void footprint_release(Footprint *footprint);

@@ -1,0 +1,73 @@
+// Looking into the SM between two calls of sm_run. Nothing here changes it.
+#include "core/state.h"
+
+Counters sm_counters(const Sm *sm) {
+    Counters counters = sm->counters;
+    counters.cycles = sm->now;
+    counters.memory = sm->memory.counters;
+    for (uint32_t i = 0; i < sm->workload->instruction_count; i++) {
+        const Instruction *instruction = &sm->workload->instructions[i];
+        const int64_t *stalls = sm->profile[i].stall_cycles;
+        for (int stall = 0; stall < STALL_COUNT; stall++)
+            counters.stall_cycles[stall] += stalls[stall];
+        if (instruction->operation == OP_MATH)
+            counters.pipe_work[instruction->pipe] += stalls[STALL_SELECTED] * instruction->work;
+    }
+    return counters;
+}
+
+int64_t sm_block_count(const Sm *sm) {
+    return sm->dispatcher.blocks;
+}
+
+const Occupancy *sm_occupancy(const Sm *sm) {
+    return &sm->occupancy;
+}
+
+const char *sm_warnings(const Sm *sm) {
+    return text_string(&sm->warnings);
+}
+
+const InstructionProfile *sm_profile(const Sm *sm) {
+    return sm->profile;
+}
+
+int sm_warp_count(const Sm *sm) {
+    return sm->warp_count;
+}
+
+static Stall stall_when_ready(const Warp *warp, Cycle cycle) {
+    const Gate *gate = &warp->smsp->gates[warp->next->unit];
+    if (gate->shuts <= cycle && cycle < gate->opens) return unit_throttle(warp->next->unit);
+    return warp->smsp->froze == cycle ? STALL_DISPATCH_STALL : STALL_NOT_SELECTED;
+}
+
+static Stall stall_in(const Warp *warp, Cycle cycle) {
+    if (cycle < warp->since) return STALL_SELECTED;
+    if (warp->state == WARP_DRAINING || warp->state == WARP_ABSENT) return STALL_DRAIN;
+    if (warp->state == WARP_READY) return stall_when_ready(warp, cycle);
+    if (cycle < warp->resolved) return STALL_BRANCH_RESOLVING;
+    if (cycle < warp->counted) return STALL_WAIT;
+    return cycle < warp->other_until ? warp->cause : STALL_BARRIER;
+}
+
+WarpView sm_warp_view(const Sm *sm, int number) {
+    const Warp *warp = &sm->warps[number];
+    // The launch ends as its last warps retire, so those were still there in its last cycle.
+    bool just_retired = warp->state == WARP_ABSENT && warp->smsp && warp->ready_at == sm->now;
+    if ((warp->state == WARP_ABSENT && !just_retired) || warp->state == WARP_STARTING)
+        return (WarpView){0};
+    WarpView view = {
+        .resident = true,
+        .smsp = (int)(warp->smsp - sm->smsps),
+        .block = warp->block->id,
+        .warp = (int)(warp - warp->block->warps),
+        .stall = stall_in(warp, sm->now - 1),
+    };
+    const Decoded *shown = view.stall == STALL_SELECTED ? warp->last : warp->next;
+    const Decoded *awaited = view.stall == STALL_BARRIER ? warp->last_barrier : warp->awaited;
+    bool waits = view.stall == STALL_BARRIER || view.stall == warp->cause;
+    if (shown) view.instruction = shown->instruction;
+    if (awaited && waits && shown) view.awaited = awaited->instruction;
+    return view;
+}

@@ -1,0 +1,153 @@
+// What issuing an instruction does to the register ports, its unit and the warp's scoreboard.
+#include "core/state.h"
+
+// When an instruction that is not plain math is over, and when it has read its sources.
+typedef struct Completion {
+    Cycle done, read;
+} Completion;
+
+static void use_ports(const Sm *sm, Smsp *smsp, const Warp *warp, Decoded *decoded) {
+    const Hardware *hardware = &sm->hardware;
+    const PortUse *use = &decoded->cold;
+    bool ideal = sm->workload->ideal_banks;
+    if (smsp->last_warp == warp && warp->last) {
+        if (decoded->warm_after != warp->last) {
+            decoded->warm_after = warp->last;
+            decoded->warm =
+                decode_port_use(hardware, ideal, decoded->instruction, warp->last->instruction);
+        }
+        use = &decoded->warm;
+    }
+    smsp->last_warp = warp;
+
+    int64_t width = hardware->scheduler.issue_width, slot = sm->now * width;
+    if (ideal) {
+        smsp->ports_free = max64(smsp->ports_free, slot) + use->cycles[0];
+        return;
+    }
+    int64_t latest = 0;
+    for (int bank = 0; bank < hardware->registers.banks; bank++) {
+        smsp->bank_free[bank] = max64(smsp->bank_free[bank], slot) + use->cycles[bank];
+        latest = max64(latest, smsp->bank_free[bank]);
+    }
+    smsp->ports_free = latest - hardware->registers.read_slack * width;
+}
+
+static void shut_gate(Gate *gate, Cycle now, Ticks interval) {
+    gate->busy = max64(gate->busy, ticks_from_cycles(now)) + interval;
+    gate->shuts = now + 1;
+    gate->opens = ticks_to_cycles(gate->busy);
+    gate->throttled += max64(0, gate->opens - gate->shuts);
+}
+
+// The instruction waits in the gate's queue until `taken`. A full queue keeps the gate shut.
+static void enqueue(Gate *gate, Cycle taken) {
+    entries_hold(&gate->queue, ticks_from_cycles(taken));
+    Cycle room = ticks_to_cycles(entries_room(&gate->queue));
+    if (room <= gate->opens) return;
+    gate->throttled += max64(0, room - max64(gate->opens, gate->shuts));
+    gate->opens = room;
+}
+
+static void set_fixed_slots(const Sm *sm, Warp *warp, const Decoded *decoded) {
+    Cycle ready = smsp_clock(warp->smsp, sm->now) + decoded->latency;
+    for (uint32_t i = 0; i < decoded->writes.count; i++) {
+        Slot *slot = &warp->slots[decoded->writes.slots[i]];
+        slot->fixed = ready;
+        slot->fixed_producer = (uint32_t)(decoded - sm->program);
+        slot->fixed_unit = decoded->unit;
+    }
+    warp->busy_until = max64(warp->busy_until, sm->now + decoded->latency);
+}
+
+static void set_slots(const Sm *sm, Warp *warp, const Decoded *decoded, SlotList list,
+                      Cycle until) {
+    for (uint32_t i = 0; i < list.count; i++) {
+        Slot *slot = &warp->slots[list.slots[i]];
+        if (until < slot->ready) continue;
+        slot->ready = until;
+        slot->producer = (uint32_t)(decoded - sm->program);
+        slot->stall = decoded->result_stall;
+    }
+}
+
+static void join_tally(Tally *tally, const Decoded *decoded, Cycle done) {
+    if (tally->count) done = max64(done, tally->done[(tally->count - 1) % TALLY_DEPTH]);
+    tally->done[tally->count++ % TALLY_DEPTH] = done;
+    tally->producer = decoded;
+}
+
+static Completion use_adu(Sm *sm, Warp *warp, const Decoded *decoded) {
+    Ticks service = ticks_from_milli(sm->hardware.adu.interval);
+    Cycle taken = ticks_to_cycles(server_take(&sm->adu, ticks_from_cycles(sm->now), service));
+    enqueue(&warp->smsp->gates[UNIT_ADU], taken);
+    Operation operation = decoded->instruction->operation;
+    if (operation != OP_BARRIER && operation != OP_ARRIVE)
+        return (Completion){taken + decoded->latency, taken + 1};
+    if (sm->effect.mask) barrier_arrive(sm, warp, decoded, taken);
+    return (Completion){taken + 1, taken + 1};
+}
+
+static Completion use_memory(Sm *sm, Warp *warp, const Decoded *decoded) {
+    if (!sm->effect.mask) return (Completion){sm->now + 1, sm->now + 1};
+    MemoryRequest request = {decoded->instruction, &sm->effect, warp->number,
+                             warp->block->requester};
+    MemoryTiming timing = memory_access(&sm->memory, sm->now, &request);
+    enqueue(&warp->smsp->gates[decoded->unit], timing.taken);
+    decoded->profile->sectors += timing.sectors;
+    decoded->profile->wavefronts += timing.wavefronts;
+    decoded->profile->bank_conflicts += timing.conflicts;
+    warp->stores_visible = max64(warp->stores_visible, timing.visible);
+    if (decoded->instruction->operation == OP_ASYNC_COPY)
+        warp->copies_done = max64(warp->copies_done, timing.done);
+    return (Completion){timing.done, timing.taken + sm->hardware.lsu.read_latency};
+}
+
+static Completion use_unit(Sm *sm, Warp *warp, const Decoded *decoded) {
+    if (decoded->unit == UNIT_ADU) return use_adu(sm, warp, decoded);
+    if (decoded->unit == PIPE_MIO || decoded->unit == PIPE_GLOBAL)
+        return use_memory(sm, warp, decoded);
+    Cycle done = sm->now + max64(decoded->latency, 1);
+    if (decoded->instruction->operation == OP_COMMIT) done = max64(done, warp->copies_done);
+    return (Completion){done, min64(done, sm->now + sm->hardware.lsu.read_latency)};
+}
+
+static void issue_scoreboarded(Sm *sm, Warp *warp, const Decoded *decoded) {
+    const Instruction *instruction = decoded->instruction;
+    Completion completion = use_unit(sm, warp, decoded);
+    set_slots(sm, warp, decoded, instruction->writes, completion.done);
+    set_slots(sm, warp, decoded, instruction->holds, completion.read);
+    if (instruction->tally)
+        join_tally(&warp->tallies[instruction->tally - 1], decoded,
+                   instruction->writes.count || !instruction->holds.count ? completion.done
+                                                                          : completion.read);
+    warp->busy_until = max64(warp->busy_until, max64(completion.done, completion.read));
+}
+
+bool issue_instruction(Sm *sm, Warp *warp, Error *error) {
+    Smsp *smsp = warp->smsp;
+    Decoded *decoded = warp->next;
+    const Instruction *instruction = decoded->instruction;
+    if (!sm->runner->execute(sm->runner, warp->number, &sm->effect, error)) return false;
+
+    int64_t lanes = count_lanes(sm->effect.mask);
+    sm->counters.instructions++;
+    sm->counters.thread_instructions += lanes;
+    warp->instructions++;
+    warp->flops += lanes * instruction->flops;
+    if (instruction->yields) smsp->scheduler.favoured = 0;
+
+    use_ports(sm, smsp, warp, decoded);
+    shut_gate(&smsp->gates[decoded->unit], sm->now, decoded->interval);
+    Cycle branch_cycles = 0;
+    if (decoded->plain) {
+        set_fixed_slots(sm, warp, decoded);
+    } else {
+        issue_scoreboarded(sm, warp, decoded);
+        bool jumps = instruction->operation == OP_BRANCH || instruction->operation == OP_RECONVERGE;
+        if (jumps && sm->effect.taken) branch_cycles = sm->hardware.branch.taken_latency;
+    }
+    warp->last = decoded;
+    hazards_plan_wait(sm, warp, branch_cycles);
+    return true;
+}

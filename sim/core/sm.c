@@ -1,0 +1,125 @@
+// The SM's life and its loop over cycles.
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "core/probe.h"
+#include "core/state.h"
+
+// Leaves room for ticks, and for the heap's keys.
+#define MAX_CYCLES (INT64_C(1) << 42)
+
+static bool uses_tallies(const Workload *workload) {
+    for (uint32_t i = 0; i < workload->instruction_count; i++)
+        if (workload->instructions[i].tally || workload->instructions[i].wait_tally) return true;
+    return false;
+}
+
+static void allocate_units(Sm *sm) {
+    const Workload *workload = sm->workload;
+    size_t warps = (size_t)sm->warp_count;
+    sm->profile = NEW(InstructionProfile, workload->instruction_count);
+    sm->program = decode_workload(&sm->hardware, workload, sm->profile);
+    sm->blocks = NEW(Block, (size_t)sm->block_slots);
+    sm->warps = NEW(Warp, warps);
+    sm->slots = NEW(Slot, warps * workload->slot_count);
+    if (uses_tallies(workload)) sm->tallies = NEW(Tally, warps * MAX_TALLIES);
+    sm->smsps = NEW(Smsp, (size_t)sm->hardware.sm.smsps);
+    for (int i = 0; i < sm->hardware.sm.smsps; i++) smsp_init(&sm->smsps[i], &sm->hardware);
+    blocks_init(sm);
+}
+
+Sm *sm_create(const Hardware *hardware, const Workload *workload, SmOptions options, Error *error) {
+    if (!occupancy_check_launch(hardware, &workload->launch, error)) return NULL;
+    if (!options.work_budget) options.work_budget = DEFAULT_WORK_BUDGET;
+    Occupancy occupancy = occupancy_compute(hardware, &workload->launch);
+    Probe probe;
+    if (!probe_blocks(workload, occupancy.blocks_per_sm * hardware->gpu.sm_count,
+                      options.work_budget, &probe, error))
+        return NULL;
+
+    Sm *sm = NEW(Sm, 1);
+    sm->hardware = *hardware;
+    sm->workload = workload;
+    sm->options = options;
+    sm->occupancy = occupancy;
+    sm->warnings = probe.warnings;
+    sm->dispatcher.blocks = divide_up(dim3_count(workload->launch.grid), hardware->gpu.sm_count);
+    sm->block_slots = (int)min64(occupancy.blocks_per_sm, sm->dispatcher.blocks);
+    sm->warp_count = sm->block_slots * (int)occupancy.warps_per_block;
+    sm->runner = workload->open(workload, sm->block_slots, options.work_budget);
+    allocate_units(sm);
+    memory_init(&sm->memory, &sm->hardware, workload, probe.sharing, occupancy.carveout);
+    free(probe.sharing);
+    return sm;
+}
+
+void sm_destroy(Sm *sm) {
+    if (!sm) return;
+    sm->runner->close(sm->runner);
+    memory_release(&sm->memory);
+    for (int i = 0; i < sm->hardware.sm.smsps; i++) smsp_release(&sm->smsps[i]);
+    text_free(&sm->warnings);
+    free(sm->smsps);
+    free(sm->tallies);
+    free(sm->slots);
+    free(sm->warps);
+    free(sm->blocks);
+    free(sm->program);
+    free(sm->profile);
+    free(sm);
+}
+
+bool sm_finished(const Sm *sm) {
+    return sm->counters.blocks_finished == sm->dispatcher.blocks;
+}
+
+// A warp that issues nothing still takes time to start.
+static bool over_budget(const Sm *sm) {
+    return sm->counters.instructions + sm->counters.blocks_started * sm->occupancy.warps_per_block >
+           sm->options.work_budget;
+}
+
+static bool report_limit(const Sm *sm, Error *error) {
+    if (!over_budget(sm))
+        return error_set(error, "the run is longer than the limit of %lld cycles",
+                         (long long)MAX_CYCLES);
+    const Warp *warp = sm->warps, *end = warp + sm->warp_count;
+    while (warp < end && (warp->state == WARP_ABSENT || !warp->next)) warp++;
+    if (warp < end)
+        error_at(error, sm->workload->source, warp->next->instruction->span, "stopped here: ");
+    else
+        error_set(error, "stopped: ");
+    return error_append(error,
+                        "the run has spent its budget of %lld warp instructions, with %lld of "
+                        "this SM's %lld blocks done; shorten the work, or raise --budget",
+                        (long long)sm->options.work_budget, (long long)sm->counters.blocks_finished,
+                        (long long)sm->dispatcher.blocks);
+}
+
+static Cycle next_event(const Sm *sm) {
+    Cycle next = sm->dispatcher.next;
+    for (int i = 0; i < sm->hardware.sm.smsps; i++) next = min64(next, sm->smsps[i].next);
+    return next;
+}
+
+static bool run_cycle(Sm *sm, Error *error) {
+    bool every = sm->options.step_every_cycle;
+    if ((sm->dispatcher.next <= sm->now || every) && !blocks_dispatch(sm, error)) return false;
+    for (Smsp *smsp = sm->smsps; smsp < sm->smsps + sm->hardware.sm.smsps; smsp++)
+        if ((smsp->next <= sm->now || every) && !smsp_step(sm, smsp, error)) return false;
+    return true;
+}
+
+bool sm_run(Sm *sm, Cycle until, Error *error) {
+    while (sm->now < until && !sm_finished(sm)) {
+        if (!run_cycle(sm, error)) return false;
+        if (sm_finished(sm)) break;
+        if (over_budget(sm) || sm->now > MAX_CYCLES) return report_limit(sm, error);
+        Cycle next = next_event(sm);
+        if (next == END_OF_TIME) return barrier_report_deadlock(sm, error);
+        sm->now =
+            sm->options.step_every_cycle ? sm->now + 1 : min64(max64(next, sm->now + 1), until);
+    }
+    blocks_count_residency(sm, sm->now);
+    return true;
+}

@@ -1,0 +1,23 @@
+#include "core/wakeups.h"
+
+void heap_add(Heap *heap, Cycle time, int warp) {
+    int64_t key = time * MAX_WARPS_PER_SMSP + warp;
+    int at = heap->count++;
+    for (; at > 0 && heap->keys[(at - 1) / 2] > key; at = (at - 1) / 2)
+        heap->keys[at] = heap->keys[(at - 1) / 2];
+    heap->keys[at] = key;
+}
+
+int heap_take(Heap *heap) {
+    int warp = (int)(heap->keys[0] & (MAX_WARPS_PER_SMSP - 1));
+    int64_t key = heap->keys[--heap->count];
+    int at = 0;
+    for (int child = 1; child < heap->count; child = 2 * at + 1) {
+        child += heap->keys[child + 1] < heap->keys[child];
+        if (heap->keys[child] >= key) break;
+        heap->keys[at] = heap->keys[child];
+        at = child;
+    }
+    heap->keys[at] = key;
+    return warp;
+}

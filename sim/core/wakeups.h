@@ -1,0 +1,45 @@
+// The two ways in which an SMSP's sleeping warps wait for their time. A warp is a bit position.
+#pragma once
+#include "base/arithmetic.h"
+#include "core/sm.h"
+
+// Short waits: a ring with the warps that wake in each of the next cycles.
+enum { WHEEL_CYCLES = 64 };
+
+typedef struct Wheel {
+    uint64_t occupied; // bit i is set if warps[i] is not empty
+    uint64_t warps[WHEEL_CYCLES];
+} Wheel;
+
+static inline void wheel_add(Wheel *wheel, Cycle time, int warp) {
+    unsigned at = (unsigned)time % WHEEL_CYCLES;
+    wheel->warps[at] |= UINT64_C(1) << warp;
+    wheel->occupied |= UINT64_C(1) << at;
+}
+
+static inline uint64_t wheel_take(Wheel *wheel, Cycle time) {
+    unsigned at = (unsigned)time % WHEEL_CYCLES;
+    uint64_t warps = wheel->warps[at];
+    wheel->warps[at] = 0;
+    wheel->occupied &= ~(UINT64_C(1) << at);
+    return warps;
+}
+
+// Cycles from `time` to the next wake-up of a wheel that is not empty; 0 if one is due then.
+static inline int wheel_distance(const Wheel *wheel, Cycle time) {
+    unsigned at = (unsigned)time % WHEEL_CYCLES;
+    return lowest_bit(wheel->occupied >> at | wheel->occupied << (-at % WHEEL_CYCLES));
+}
+
+// Long waits: a binary heap ordered by time, then by warp.
+typedef struct Heap {
+    int count;
+    int64_t keys[MAX_WARPS_PER_SMSP + 1];
+} Heap;
+
+static inline Cycle heap_first_time(const Heap *heap) {
+    return heap->count ? heap->keys[0] / MAX_WARPS_PER_SMSP : END_OF_TIME;
+}
+
+void heap_add(Heap *heap, Cycle time, int warp);
+int heap_take(Heap *heap);

@@ -1,0 +1,154 @@
+// The steps that issue nothing: values, branches, loops and exits, with their divergence.
+#include "trace/runner.h"
+#include <inttypes.h>
+
+// Between two instructions this many steps are ordinary. Only the rest count against the budget.
+enum { FREE_STEPS = 100 };
+
+// Each function below returns the warp's next step, or NULL after an error.
+
+static const Step *partner_of(const TraceRunner *runner, const Step *step) {
+    return &runner->program->steps.items[step->partner];
+}
+
+bool warp_blame(const Warp *warp, int lane, Error *error) {
+    return error_append(error, " (block %" PRId64 ", thread %" PRId64 ")",
+                        warp->variables[BUILTIN_BID].base,
+                        value_lane(&warp->variables[BUILTIN_TID], lane));
+}
+
+bool warp_evaluate(TraceRunner *runner, const Warp *warp, TermId term, Value *value, Error *error) {
+    Evaluator *evaluator = &runner->evaluator;
+    evaluator->variables = warp->variables;
+    if (value_evaluate(evaluator, term, warp->active, value)) return true;
+    error_at(error, runner->program->workload.source, evaluator->failure.span, "%s",
+             fault_text(evaluator->failure.fault));
+    return warp_blame(warp, evaluator->failure.lane, error);
+}
+
+static bool assign(TraceRunner *runner, Warp *warp, uint32_t variable, TermId term, Error *error) {
+    Value value;
+    if (!warp_evaluate(runner, warp, term, &value, error)) return false;
+    value_keep(&warp->variables[variable], &value, warp->lanes[variable]);
+    return true;
+}
+
+// Goes on after `step` with those of `lanes` that have not exited, or else to where others wait.
+static const Step *resume(const TraceRunner *runner, Warp *warp, const Step *step, uint32_t lanes) {
+    const StepList *steps = &runner->program->steps;
+    warp->active = lanes & warp->alive;
+    if (warp->active) return step + 1;
+    return warp->alive ? warp->frames[step->depth - 1].close : &steps->items[steps->count - 1];
+}
+
+static const Step *enter_side(const TraceRunner *runner, Warp *warp, const Step *step,
+                              uint32_t lanes) {
+    warp->active = lanes;
+    warp->frames[step->depth].close = partner_of(runner, step);
+    return lanes ? step + 1 : partner_of(runner, step);
+}
+
+static const Step *run_if(TraceRunner *runner, Warp *warp, const Step *step, Error *error) {
+    Value condition;
+    if (!warp_evaluate(runner, warp, step->terms[0], &condition, error)) return NULL;
+    uint32_t chosen = value_truth(&condition, warp->active);
+    Frame *frame = &warp->frames[step->depth];
+    frame->entered = warp->active;
+    frame->waiting = warp->active & ~chosen;
+    return enter_side(runner, warp, step, chosen);
+}
+
+// Drops the lanes whose trips are done, and finds how long the rest stay together.
+static void regroup(Warp *warp, Frame *frame, const Value *trips) {
+    uint64_t done = frame->trips_due;
+    uint64_t due = UINT64_MAX;
+    if (value_is_uniform(trips)) {
+        due = (uint64_t)trips->base;
+        if (due <= done) warp->active = 0;
+    } else {
+        for (uint32_t rest = warp->active; rest; rest &= rest - 1) {
+            uint64_t own = (uint64_t)trips->lanes[lowest_bit(rest)];
+            if (own <= done) warp->active &= ~(1U << lowest_bit(rest));
+            if (own > done && own < due) due = own;
+        }
+    }
+    frame->trips_due = due;
+    frame->trips_left = due - done;
+}
+
+// Turns a loop's upper bound, which stands in LOOP_TRIPS, into each lane's trips.
+static bool count_lane_trips(const TraceRunner *runner, Warp *warp, const Step *step,
+                             Error *error) {
+    Value *loop = &warp->variables[step->variable];
+    int64_t *trips = warp->lanes[step->variable + LOOP_TRIPS];
+    bool uniform = value_is_uniform(&loop[LOOP_COUNTER]) && value_is_uniform(&loop[LOOP_STRIDE]) &&
+                   value_is_uniform(&loop[LOOP_TRIPS]);
+    int lane = 0;
+    for (uint32_t rest = warp->active; rest; rest = uniform ? 0 : rest & (rest - 1)) {
+        lane = lowest_bit(rest);
+        int64_t stride = value_lane(&loop[LOOP_STRIDE], lane);
+        if (stride <= 0) {
+            error_at(error, runner->program->workload.source, step->span,
+                     "a loop's step must be positive, but this is %" PRId64, stride);
+            return warp_blame(warp, lane, error);
+        }
+        trips[lane] = (int64_t)count_trips(value_lane(&loop[LOOP_COUNTER], lane),
+                                           value_lane(&loop[LOOP_TRIPS], lane), stride);
+    }
+    loop[LOOP_TRIPS] = uniform ? (Value){.base = trips[lane]} : (Value){.lanes = trips};
+    return true;
+}
+
+static const Step *run_loop(TraceRunner *runner, Warp *warp, const Step *step, Error *error) {
+    if (!assign(runner, warp, step->variable + LOOP_COUNTER, step->terms[0], error) ||
+        !assign(runner, warp, step->variable + LOOP_TRIPS, step->terms[1], error) ||
+        !assign(runner, warp, step->variable + LOOP_STRIDE, step->terms[2], error) ||
+        !count_lane_trips(runner, warp, step, error))
+        return NULL;
+    Frame *frame = &warp->frames[step->depth];
+    *frame = (Frame){.close = partner_of(runner, step), .entered = warp->active};
+    regroup(warp, frame, &warp->variables[step->variable + LOOP_TRIPS]);
+    return warp->active ? step + 1 : resume(runner, warp, frame->close, frame->entered);
+}
+
+static const Step *run_next(const TraceRunner *runner, Warp *warp, const Step *step) {
+    Frame *frame = &warp->frames[step->depth];
+    Value *loop = &warp->variables[step->variable];
+    if (--frame->trips_left == 0) regroup(warp, frame, &loop[LOOP_TRIPS]);
+    if (!warp->active) return resume(runner, warp, step, frame->entered);
+    if (step->counts)
+        value_advance(&loop[LOOP_COUNTER], &loop[LOOP_STRIDE],
+                      warp->lanes[step->variable + LOOP_COUNTER]);
+    return partner_of(runner, step) + 1;
+}
+
+static const Step *run_step(TraceRunner *runner, Warp *warp, const Step *step, Error *error) {
+    switch (step->kind) {
+    case STEP_NEXT: return run_next(runner, warp, step);
+    case STEP_LET:
+        return assign(runner, warp, step->variable, step->terms[0], error) ? step + 1 : NULL;
+    case STEP_LOOP: return run_loop(runner, warp, step, error);
+    case STEP_IF: return run_if(runner, warp, step, error);
+    case STEP_ELSE: return enter_side(runner, warp, step, warp->frames[step->depth].waiting);
+    case STEP_END_IF: return resume(runner, warp, step, warp->frames[step->depth].entered);
+    default: warp->alive &= ~warp->active; return resume(runner, warp, step, 0);
+    }
+}
+
+bool warp_run_control(TraceRunner *runner, Warp *warp, const Step *step, Error *error) {
+    int64_t *work = &runner->evaluator.work;
+    for (*work = -FREE_STEPS; step->kind > STEP_END; ++*work) {
+        if (step->kind == STEP_NEXT && *work > runner->step_budget - runner->idle_steps) {
+            error_at(error, runner->program->workload.source, step->span,
+                     "this loop has spent the work budget of %" PRId64
+                     " steps on trips that issue no instruction",
+                     runner->step_budget);
+            return warp_blame(warp, warp->active ? lowest_bit(warp->active) : 0, error);
+        }
+        step = run_step(runner, warp, step, error);
+        if (!step) return false;
+    }
+    runner->idle_steps += max64(*work, 0);
+    warp->step = step;
+    return true;
+}

@@ -1,0 +1,172 @@
+// Drafts to instruction records. Each register word has a scoreboard slot that is busy while it is
+// being written. A word that the memory pipes read has a second, busy until they have read it.
+#include "trace/draft.h"
+#include <stdlib.h>
+
+enum { ASYNC_TALLY = 1, MOST_LISTED = (USE_COUNT + 1) * MAX_REGISTER_WORDS };
+
+typedef struct Word {
+    bool written;  // if not, nothing need wait for it
+    uint16_t hold; // its second slot, or 0
+} Word;
+
+typedef struct Slots {
+    uint16_t items[MOST_LISTED];
+    uint32_t count;
+} Slots;
+
+typedef struct Recorder {
+    const Drafts *drafts;
+    uint16_t *first_words; // by register
+    Word *words;
+    uint32_t slot_count;
+    LIST(uint16_t) pool;
+} Recorder;
+
+static bool contains(const Slots *slots, uint16_t slot) {
+    for (uint32_t i = 0; i < slots->count; i++)
+        if (slots->items[i] == slot) return true;
+    return false;
+}
+
+// Returns whether it is new.
+static bool add_slot(Slots *slots, uint16_t slot) {
+    if (contains(slots, slot)) return false;
+    slots->items[slots->count++] = slot;
+    return true;
+}
+
+static Slots words_of(const Recorder *recorder, Use use) {
+    Slots words = {0};
+    for (unsigned rest = use.words; rest; rest &= rest - 1)
+        add_slot(&words, (uint16_t)(recorder->first_words[use.reg] + lowest_bit(rest)));
+    return words;
+}
+
+// The words that it reads only after it has issued. Those that it also writes are busy for longer.
+static Slots read_late(const Recorder *recorder, const Draft *draft) {
+    Slots late = {0};
+    if (draft->mnemonic->pipe != PIPE_MIO && draft->mnemonic->pipe != PIPE_GLOBAL) return late;
+    Slots result = words_of(recorder, draft->uses[USE_RESULT]);
+    for (int i = 0; i < MAX_OPERANDS; i++) {
+        Slots words = words_of(recorder, draft->uses[i]);
+        for (uint32_t w = 0; w < words.count; w++)
+            if (recorder->words[words.items[w]].written && !contains(&result, words.items[w]))
+                add_slot(&late, words.items[w]);
+    }
+    return late;
+}
+
+static void number_slots(Recorder *recorder) {
+    const Drafts *drafts = recorder->drafts;
+    recorder->first_words = NEW(uint16_t, drafts->registers.count);
+    for (size_t reg = 0; reg < drafts->registers.count; reg++) {
+        recorder->first_words[reg] = (uint16_t)recorder->slot_count;
+        recorder->slot_count += drafts->registers.items[reg].words;
+    }
+    recorder->words = NEW(Word, recorder->slot_count + 1);
+    for (size_t i = 0; i < drafts->instructions.count; i++) {
+        Slots result = words_of(recorder, drafts->instructions.items[i].uses[USE_RESULT]);
+        for (uint32_t w = 0; w < result.count; w++) recorder->words[result.items[w]].written = true;
+    }
+    for (size_t i = 0; i < drafts->instructions.count; i++) {
+        Slots late = read_late(recorder, &drafts->instructions.items[i]);
+        for (uint32_t w = 0; w < late.count; w++) {
+            Word *word = &recorder->words[late.items[w]];
+            if (!word->hold) word->hold = (uint16_t)recorder->slot_count++;
+        }
+    }
+}
+
+// The pool still moves, so the list gets its pointer later.
+static SlotList keep_list(Recorder *recorder, const Slots *slots) {
+    for (uint32_t i = 0; i < slots->count; i++) *LIST_PUSH(recorder->pool) = slots->items[i];
+    return (SlotList){.count = slots->count};
+}
+
+static void record_hazards(Recorder *recorder, const Draft *draft, Instruction *record) {
+    Slots waits = {0};
+    Slots writes = words_of(recorder, draft->uses[USE_RESULT]);
+    Slots holds = read_late(recorder, draft);
+    for (int i = 0; i < USE_COUNT; i++) {
+        Slots words = words_of(recorder, draft->uses[i]);
+        for (uint32_t w = 0; w < words.count; w++) {
+            const Word *word = &recorder->words[words.items[w]];
+            if (word->written) add_slot(&waits, words.items[w]);
+            if (i == USE_RESULT && word->hold) add_slot(&waits, word->hold);
+        }
+    }
+    for (uint32_t i = 0; i < holds.count; i++)
+        holds.items[i] = recorder->words[holds.items[i]].hold;
+    record->waits = keep_list(recorder, &waits);
+    record->writes = keep_list(recorder, &writes);
+    record->holds = keep_list(recorder, &holds);
+}
+
+static void record_operands(const Recorder *recorder, const Draft *draft, Instruction *record) {
+    Use result = draft->uses[USE_RESULT];
+    Slots seen = {0};
+    for (int i = 0; i < MAX_OPERANDS; i++) {
+        Use use = draft->uses[i];
+        if (!register_size(&recorder->drafts->registers.items[use.reg])) continue;
+        Slots words = words_of(recorder, use);
+        Operand *operand = &record->operands[i];
+        operand->first = words.items[0];
+        operand->kept = use.reg != result.reg || !(use.words & result.words);
+        for (uint32_t w = 0; w < words.count; w++)
+            operand->words += add_slot(&seen, words.items[w]);
+    }
+}
+
+static Instruction make_record(Recorder *recorder, const Draft *draft, Span span) {
+    const Mnemonic *mnemonic = draft->mnemonic;
+    Instruction record = {.operation = mnemonic->operation,
+                          .pipe = mnemonic->pipe,
+                          .work = mnemonic->work,
+                          .flops = mnemonic->flops,
+                          .tally = mnemonic->operation == OP_COMMIT ? ASYNC_TALLY : 0,
+                          .wait_tally = mnemonic->form == FORM_WAIT ? ASYNC_TALLY : 0,
+                          .wait_pending = draft->wait_pending,
+                          .bytes = draft->bytes,
+                          .place = draft->place,
+                          .bypass_l1 = draft->bypass_l1,
+                          .spill = draft->spill,
+                          .line = draft->line,
+                          .span = span,
+                          .mnemonic = mnemonic->name};
+    record_hazards(recorder, draft, &record);
+    record_operands(recorder, draft, &record);
+    return record;
+}
+
+static const uint16_t *point_at(SlotList *list, const uint16_t *slots) {
+    list->slots = slots;
+    return slots + list->count;
+}
+
+void make_records(Program *program, const Drafts *drafts) {
+    Recorder recorder = {.drafts = drafts};
+    number_slots(&recorder);
+    Instruction *records = NEW(Instruction, drafts->instructions.count + 1);
+    uint32_t count = 0;
+    for (size_t i = 0; i < program->steps.count; i++) {
+        Step *step = &program->steps.items[i];
+        if (!step_issues(step)) continue;
+        records[count] =
+            make_record(&recorder, &drafts->instructions.items[step->draft], step->span);
+        step->instruction = &records[count++];
+    }
+    (void)LIST_PUSH(recorder.pool); // so that even empty lists point at something
+    const uint16_t *slots = recorder.pool.items;
+    for (uint32_t i = 0; i < count; i++) {
+        slots = point_at(&records[i].waits, slots);
+        slots = point_at(&records[i].writes, slots);
+        slots = point_at(&records[i].holds, slots);
+    }
+    program->slots = recorder.pool.items;
+    program->workload.instructions = program->instructions = records;
+    program->workload.instruction_count = count;
+    program->workload.slot_count = recorder.slot_count;
+    free(recorder.first_words);
+    free(recorder.words);
+}

@@ -1,0 +1,214 @@
+// Starts blocks, and gives each issued instruction its effect.
+#include "trace/runner.h"
+#include <inttypes.h>
+#include <stdlib.h>
+
+static bool fail_bounds(const TraceRunner *runner, const Warp *warp, const Access *access,
+                        const Value *index, Error *error) {
+    const Workload *workload = &runner->program->workload;
+    uint32_t rest = warp->active;
+    while ((uint64_t)value_lane(index, lowest_bit(rest)) < (uint64_t)access->elements)
+        rest &= rest - 1;
+    bool shared = access->space == SPACE_SHARED;
+    error_at(
+        error, workload->source, access->span,
+        "index %" PRId64 " is outside %s%s, which holds %" PRId64 " elements of %" PRId64 " bytes",
+        value_lane(index, lowest_bit(rest)), shared ? "the block's shared memory" : "buffer ",
+        shared ? "" : workload->buffers[access->buffer].name, access->elements, access->stride);
+    warp_blame(warp, lowest_bit(rest), error);
+    if (shared && !access->elements) error_append(error, "; declare some with `smem BYTES`");
+    return false;
+}
+
+static bool find_addresses(TraceRunner *runner, const Warp *warp, const Access *access,
+                           Addresses *addresses, Error *error) {
+    addresses->affine = true;
+    addresses->base = access->base;
+    addresses->stride = access->stride;
+    if (!access->index) return true;
+    Value index;
+    if (!warp_evaluate(runner, warp, access->index, &index, error)) return false;
+
+    uint64_t elements = (uint64_t)access->elements;
+    uint64_t bytes = (uint64_t)access->stride;
+    uint32_t outside = 0;
+    if (index.lanes) {
+        addresses->affine = false;
+        for (int lane = 0; lane < WARP_SIZE; lane++) {
+            outside |= (uint32_t)((uint64_t)index.lanes[lane] >= elements) << lane;
+            addresses->lanes[lane] = access->base + (uint64_t)index.lanes[lane] * bytes;
+        }
+        outside &= warp->active;
+    } else {
+        int first = lowest_bit(warp->active);
+        int last = last_lane(warp->active);
+        outside = (uint64_t)value_lane(&index, first) >= elements ||
+                  (uint64_t)value_lane(&index, last) >= elements;
+        // A lone lane's stride is not bounded by the buffer, and could overflow in others' hands.
+        if (first == last) index = (Value){.base = value_lane(&index, first)};
+        addresses->base += (uint64_t)index.base * bytes;
+        addresses->stride *= index.stride;
+    }
+    return !outside || fail_bounds(runner, warp, access, &index, error);
+}
+
+static bool run_access(TraceRunner *runner, const Warp *warp, Effect *effect, Error *error) {
+    const Access *access = &runner->program->accesses.items[warp->step->access];
+    effect->space = access->space;
+    effect->buffer = access->buffer;
+    if (!find_addresses(runner, warp, access, &effect->addresses, error)) return false;
+    return warp->step->instruction->operation != OP_ASYNC_COPY ||
+           find_addresses(runner, warp, access + 1, &effect->destination, error);
+}
+
+static bool evaluate_uniform(TraceRunner *runner, const Warp *warp, TermId term, int64_t *result,
+                             Error *error) {
+    Value value;
+    if (!warp_evaluate(runner, warp, term, &value, error)) return false;
+    *result = value_lane(&value, lowest_bit(warp->active));
+    for (uint32_t rest = value_is_uniform(&value) ? 0 : warp->active; rest; rest &= rest - 1)
+        if (value_lane(&value, lowest_bit(rest)) != *result) {
+            error_at(error, runner->program->workload.source, warp->step->span,
+                     "the threads of a warp must agree on a barrier's ID and count");
+            return warp_blame(warp, lowest_bit(rest), error);
+        }
+    return true;
+}
+
+static bool run_barrier(TraceRunner *runner, const Warp *warp, Effect *effect, Error *error) {
+    const Workload *workload = &runner->program->workload;
+    const Step *step = warp->step;
+    if (warp->active != warp->alive) {
+        error_at(error, workload->source, step->span,
+                 "a barrier inside a diverged warp: some of its threads do not get here");
+        return warp_blame(warp, lowest_bit(warp->alive & ~warp->active), error);
+    }
+    int64_t id = 0;
+    int64_t threads = 0;
+    if (!evaluate_uniform(runner, warp, step->terms[0], &id, error) ||
+        (step->terms[1] && !evaluate_uniform(runner, warp, step->terms[1], &threads, error)))
+        return false;
+    effect->barrier = (uint32_t)id;
+    effect->barrier_threads = (uint32_t)threads;
+    int64_t held = min64(workload->launch.barriers, MAX_BARRIERS);
+    if (id < 0 || id >= held)
+        error_at(error, workload->source, step->span,
+                 "there is no barrier %" PRId64 ": the block holds %" PRId64 ", numbered from 0",
+                 id, held);
+    else if (step->terms[1] && (threads <= 0 || threads > TRACE_MAX_SIZE || threads % WARP_SIZE))
+        error_at(error, workload->source, step->span,
+                 "a barrier's count is a positive multiple of 32 threads, but this is %" PRId64,
+                 threads);
+    else
+        return true;
+    return warp_blame(warp, lowest_bit(warp->active), error);
+}
+
+static inline bool move_on(TraceRunner *runner, Warp *warp, Error *error) {
+    const Step *next = warp->step + 1;
+    // The commonest control of all, another trip of a `repeat`, is worth doing here.
+    if (next->kind == STEP_NEXT && !next->counts && warp->frames[next->depth].trips_left > 1) {
+        warp->frames[next->depth].trips_left--;
+        next = &runner->program->steps.items[next->partner + 1];
+    }
+    if (next->kind > STEP_END) return warp_run_control(runner, warp, next, error);
+    warp->step = next;
+    return true;
+}
+
+// Out of line, so that plain instructions do not pay for its stack frame.
+__attribute__((noinline)) static bool execute_with_values(TraceRunner *runner, Warp *warp,
+                                                          Effect *effect, Error *error) {
+    bool done = warp->step->kind == STEP_ACCESS ? run_access(runner, warp, effect, error)
+                                                : run_barrier(runner, warp, effect, error);
+    return done && move_on(runner, warp, error);
+}
+
+static bool execute(Runner *base, int number, Effect *effect, Error *error) {
+    TraceRunner *runner = (TraceRunner *)base;
+    Warp *warp = &runner->warps[number];
+    effect->mask = warp->active;
+    effect->taken = warp->step->taken;
+    if (warp->step->kind != STEP_ISSUE) return execute_with_values(runner, warp, effect, error);
+    return move_on(runner, warp, error);
+}
+
+static const Instruction *peek(const Runner *base, int number) {
+    return ((const TraceRunner *)base)->warps[number].step->instruction;
+}
+
+static uint32_t lanes_present(const TraceRunner *runner, int64_t warp_in_block) {
+    int64_t threads = runner->threads_per_block - warp_in_block * WARP_SIZE;
+    return threads >= WARP_SIZE ? UINT32_MAX : (1U << threads) - 1;
+}
+
+static bool start_block(Runner *base, int slot, int64_t block, Error *error) {
+    TraceRunner *runner = (TraceRunner *)base;
+    Dim3 position = dim3_position(runner->program->workload.launch.grid, block);
+    for (int w = 0; w < runner->warps_per_block; w++) {
+        Warp *warp = &runner->warps[slot * runner->warps_per_block + w];
+        Value *variables = warp->variables;
+        variables[BUILTIN_BID].base = block;
+        variables[BUILTIN_GID].base =
+            block * runner->threads_per_block + variables[BUILTIN_TID].base;
+        variables[BUILTIN_BLOCK_INDEX].base = position.x;
+        variables[BUILTIN_BLOCK_INDEX + 1].base = position.y;
+        variables[BUILTIN_BLOCK_INDEX + 2].base = position.z;
+        warp->active = warp->alive = lanes_present(runner, w);
+        if (!warp_run_control(runner, warp, runner->program->steps.items, error)) return false;
+    }
+    return true;
+}
+
+// Sets the built-in values that are the same in every block.
+static void number_threads(const TraceRunner *runner, Warp *warp, int64_t warp_in_block) {
+    Value *variables = warp->variables;
+    variables[BUILTIN_TID] = (Value){.base = warp_in_block * WARP_SIZE, .stride = 1};
+    variables[BUILTIN_WARP].base = warp_in_block;
+    variables[BUILTIN_LANE].stride = variables[BUILTIN_GID].stride = 1;
+    Lanes *axes = &warp->lanes[BUILTIN_THREAD_INDEX];
+    for (int lane = 0; lane < WARP_SIZE; lane++) {
+        Dim3 position = dim3_position(runner->program->workload.launch.block,
+                                      value_lane(&variables[BUILTIN_TID], lane));
+        axes[0][lane] = position.x;
+        axes[1][lane] = position.y;
+        axes[2][lane] = position.z;
+    }
+    for (int axis = 0; axis < 3; axis++)
+        variables[BUILTIN_THREAD_INDEX + axis] =
+            value_from_lanes(axes[axis], lanes_present(runner, warp_in_block));
+}
+
+static void close_runner(Runner *base) {
+    TraceRunner *runner = (TraceRunner *)base;
+    free(runner->warps[0].frames);
+    free(runner->warps[0].variables);
+    free(runner->warps[0].lanes);
+    free(runner->warps);
+    free(runner);
+}
+
+Runner *trace_open(const Workload *workload, int block_slots, int64_t step_budget) {
+    const Program *program = (const Program *)workload;
+    TraceRunner *runner = NEW(TraceRunner, 1);
+    runner->runner = (Runner){start_block, peek, execute, close_runner};
+    runner->program = program;
+    runner->threads_per_block = dim3_count(workload->launch.block);
+    runner->warps_per_block = (int)divide_up(runner->threads_per_block, WARP_SIZE);
+    runner->step_budget = step_budget;
+    runner->evaluator.terms = program->terms.items;
+
+    size_t count = (size_t)max64(block_slots, 1) * (size_t)runner->warps_per_block;
+    Frame *frames = NEW(Frame, count * program->depth + 1);
+    Value *variables = NEW(Value, count * program->variable_count);
+    Lanes *lanes = NEW(Lanes, count * program->variable_count);
+    runner->warps = NEW(Warp, count);
+    for (size_t i = 0; i < count; i++) {
+        runner->warps[i] = (Warp){.step = &program->steps.items[program->steps.count - 1],
+                                  .frames = frames + i * program->depth,
+                                  .variables = variables + i * program->variable_count,
+                                  .lanes = lanes + i * program->variable_count};
+        number_threads(runner, &runner->warps[i], (int64_t)i % runner->warps_per_block);
+    }
+    return &runner->runner;
+}

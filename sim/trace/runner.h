@@ -1,0 +1,44 @@
+// Runs the warps of a loaded trace, untimed.
+#pragma once
+#include "trace/program.h"
+#include "trace/value.h"
+
+Runner *trace_open(const Workload *workload, int block_slots, int64_t step_budget);
+
+// The rest is what runner.c and control.c share.
+
+// A branch or loop that a warp is inside.
+typedef struct Frame {
+    uint64_t trips_left; // until the next lane leaves the loop
+    uint64_t trips_due;  // how many will have run by then
+    const Step *close;   // where the warp goes if all its active lanes exit
+    uint32_t entered;    // the lanes that go on together after it
+    uint32_t waiting;    // a branch's lanes for the other side
+} Frame;
+
+typedef struct Warp {
+    const Step *step;
+    uint32_t active, alive;
+    Frame *frames;    // by depth
+    Value *variables; // the built-in ones first
+    Lanes *lanes;     // room for each variable's
+} Warp;
+
+typedef struct TraceRunner {
+    Runner runner;
+    const Program *program;
+    Warp *warps;
+    int warps_per_block;
+    int64_t threads_per_block;
+    int64_t step_budget, idle_steps;
+    Evaluator evaluator;
+} TraceRunner;
+
+// Adds the block and the lane's thread to an error. Returns false.
+bool warp_blame(const Warp *warp, int lane, Error *error);
+
+// For the active lanes. The value's lanes last until the next call.
+bool warp_evaluate(TraceRunner *runner, const Warp *warp, TermId term, Value *value, Error *error);
+
+// Runs the steps from `step` on until the warp rests at an instruction or has ended.
+bool warp_run_control(TraceRunner *runner, Warp *warp, const Step *step, Error *error);

@@ -1,0 +1,101 @@
+# H100 80GB HBM3 (SXM). "measured" is read from the launches in workloads/silicon, and "fitted" is
+# tuned on them; docs/accuracy.md has the errors. [OCC] is cuda_occupancy.h of CUDA 13.0.
+gpu:
+  name: H100
+  compute_capability: "9.0"
+  sm_count: 132                 # measured
+  clock_mhz: 1980               # measured
+sm:
+  smsps: 4                      # published [OCC]
+  max_warps: 64                 # published [OCC]
+  max_blocks: 32                # published [OCC]
+  registers: 65536              # published [OCC]
+  shared_bytes: 228K            # published [OCC]
+  barriers: 64                  # published [OCC]
+launch:
+  latency: 4000                 # measured: elapsed less active cycles
+  first_fetch: 400              # fitted
+  block_interval: 1.188         # measured: empty blocks
+  dispatch_slack: 1             # fitted
+  warp_interval: 5.5            # measured: empty blocks of 1024 threads
+  exit_latency: 28              # measured: drain and branch stalls of empty warps
+  turnover: 250                 # fitted
+registers:
+  max_per_thread: 255           # published
+  unit: 256                     # published [OCC]
+  banks: 2                      # measured: three-source FFMA takes 2 cycles
+  read_slack: 2                 # published: a 3-cycle read window (Huerta et al., MICRO 2025)
+  forward_latency: 1            # published: the compiler's stall counts
+scheduler:
+  issue_width: 1                # measured
+  policy: hardware              # measured: of two blocks, one ends in half the time
+pipes:
+  fp32:    {latency: 4, lanes: 32}        # measured
+  imad:    {latency: 4, lanes: 16}        # measured
+  alu:     {latency: 4, lanes: 16}        # measured
+  fp16:    {latency: 6, lanes: 32}        # published: the compiler's stall counts
+  fp64:    {latency: 8, lanes: 16}        # measured
+  sfu:     {latency: 17, lanes: 4}        # measured
+  tensor:  {latency: 24, lanes: 341.333}  # measured: 6 cycles for m16n8k16 through mma.sync
+  uniform: {latency: 4, lanes: 32}        # estimated
+branch:
+  issue_cycles: 5               # published: the compiler's stall counts
+  taken_latency: 7              # measured
+  predicate_latency: 9          # published: the compiler's stall counts
+adu:
+  issue_interval: 8             # published: the compiler's stall counts
+  interval: 2                   # measured: barriers of many warps
+  constant_latency: 28          # measured
+  index_latency: 24             # measured
+  barrier_latency: 15           # measured
+lsu:
+  issue_interval: 4             # measured
+  queue_depth: 8                # measured: where throttling starts
+  read_latency: 10              # published (Huerta et al.)
+  shuffle_latency: 26           # measured
+shared:
+  unit: 128                     # published [OCC]
+  reserved_bytes: 1K            # published
+  carveouts: [0, 8K, 16K, 32K, 64K, 100K, 132K, 164K, 196K]  # published [OCC]
+  latency: 23                   # measured
+  conflict_latency: 2           # measured
+l1:
+  bytes: 256K                   # published
+  latency: 35                   # measured
+  bytes_per_cycle: 128          # measured
+  line_interval: 1              # measured
+  max_stores: 128               # fitted
+port:
+  read_bytes_per_cycle: 74      # measured: one SM alone
+  write_bytes_per_cycle: 31     # measured: 25 B/cycle of data
+  header_bytes: 32              # estimated: one flit
+l2:
+  bytes: 50M                    # published
+  partitions: 2                 # published
+  latency: 280                  # measured
+  far_latency: 220              # measured
+  latency_spread: 25            # fitted
+  queue_latency: 10             # fitted
+  slack: 50                     # fitted
+  bytes_per_cycle: 4250         # measured
+  access_bytes: 64              # measured: gathers
+  write_pct: 50                 # measured
+  partial_write_cost: 1.5       # measured: a naive transpose
+  dirty_pct: 33                 # measured: what a kernel leaves unwritten
+  slices: 80                    # published
+  atomic_interval: 2            # estimated
+dram:
+  bandwidth_gbs: 3352           # published
+  latency: 695                  # measured
+  read_pct: 93.5                # measured
+  write_pct: 96                 # measured
+  turnaround_pct: 8             # measured
+  scattered_pct: 60             # measured: gathers
+  fetch_bytes: 64               # measured
+  interleave_bytes: 512         # fitted
+  queue_latency: 60             # fitted
+  queue_ceiling_pct: 95         # fitted
+  slack: 100                    # fitted
+  load_window: 4096             # estimated
+  write_burst: 500              # fitted
+  write_burst_weight: 1.9       # fitted

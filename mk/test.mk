@@ -26,3 +26,7 @@ endef
 $(foreach folder,$(TEST_FOLDERS),$(eval $(call test_folder,$(folder))))
 
 -include $(TEST_SOURCES:%.c=$(BUILD)/%.d)
+
+.PHONY: golden
+golden: ## rewrite the expected output in tests/golden, to be reviewed as a diff
+	SMSIM_WRITE_GOLDEN=1 $(MAKE) test TESTFLAGS="--filter '*golden*/*'"

@@ -13,3 +13,6 @@ bool hardware_set(Hardware *hardware, const HardwareKey *key, const char *value,
 
 // Adds the value in a form that hardware_set reads back.
 void hardware_format(const Hardware *hardware, const HardwareKey *key, Text *out);
+
+// Adds what the key accepts: "1 to 4096", or its choices.
+void hardware_format_range(const HardwareKey *key, Text *out);

@@ -14,6 +14,9 @@ typedef enum Resource {
 
 #define NO_LIMIT INT64_MAX
 
+// CUDA's, on every GPU.
+enum { MAX_BLOCK_Z = 64, MAX_GRID_X = INT32_MAX, MAX_GRID_YZ = 65535 };
+
 typedef struct Occupancy {
     int64_t blocks_per_sm, warps_per_block;
     int64_t limit[RESOURCE_COUNT];     // blocks that each resource allows, or NO_LIMIT
@@ -27,6 +30,8 @@ const char *resource_name(Resource resource); // "shared_memory"
 
 // Ignores the grid. Gives 0 blocks for a block that cannot launch.
 Occupancy occupancy_compute(const Hardware *hardware, const Launch *launch);
+
+double occupancy_pct(const Occupancy *occupancy); // the theoretical one
 
 // Fails, with the cause and the nearest remedy, for a launch that the hardware would refuse.
 bool occupancy_check_launch(const Hardware *hardware, const Launch *launch, Error *error);

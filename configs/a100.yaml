@@ -1,0 +1,28 @@
+# A100 SXM 80 GB (Ampere, GA100).
+extends: h100
+gpu:
+  name: A100
+  compute_capability: "8.0"
+  sm_count: 108               # published: NVIDIA's specifications
+  clock_mhz: 1410             # published: the boost clock
+sm:
+  shared_bytes: 164K          # published: cuda_occupancy.h
+  barriers: 0                 # published: cuda_occupancy.h sets no limit before 9.0
+pipes:
+  fp32:   {lanes: 16}         # published: CUDA Best Practices Guide
+  fp64:   {lanes: 8}          # published: the same
+  tensor: {lanes: 256}        # published: Abdelkhalik et al.
+shared:
+  carveouts: [0, 8K, 16K, 32K, 64K, 100K, 132K, 164K] # published: cuda_occupancy.h
+  latency: 23                 # published: Abdelkhalik et al.
+l1:
+  bytes: 192K                 # published: Ampere Tuning Guide
+  latency: 33                 # published: gpu-benches
+l2:
+  bytes_per_cycle: 3830       # published: gpu-benches
+  far_latency: 194            # published: gpu-benches
+  bytes: 40M                  # published: NVIDIA's specifications
+  latency: 206                # published: gpu-benches, for the near half
+dram:
+  bandwidth_gbs: 2039         # published: NVIDIA's specifications
+  latency: 552                # published: gpu-benches

@@ -1,0 +1,18 @@
+# GeForce RTX 3090 (Ampere, GA102), whose SM is laid out as Ada's.
+extends: ada
+gpu:
+  name: RTX 3090
+  compute_capability: "8.6"
+  sm_count: 82                # published: NVIDIA's specifications
+  clock_mhz: 1700             # published: the boost clock
+sm:
+  max_blocks: 16              # published: cuda_occupancy.h
+l1:
+  latency: 33                 # published: gpu-benches, for the A40 (the same chip)
+l2:
+  bytes_per_cycle: 1430       # published: gpu-benches, for the A40
+  bytes: 6M                   # published: NVIDIA's specifications
+  latency: 250                # published: gpu-benches, for the A40
+dram:
+  bandwidth_gbs: 936          # published: NVIDIA's specifications
+  latency: 550                # published: gpu-benches, for the A40

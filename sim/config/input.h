@@ -1,0 +1,25 @@
+// Files read whole into memory: from a path, from standard input, or from the built-in ones.
+#pragma once
+#include "config/builtin.h"
+
+enum { MAX_YAML_BYTES = 1 << 20, MAX_WORKLOAD_BYTES = 256 << 20 };
+
+// Owns the name and text of its source. Empty when zeroed.
+typedef struct Input {
+    Source source;
+    bool builtin;
+} Input;
+
+// Reads any bytes, up to a limit. "-" is standard input.
+bool input_read(const char *path, size_t limit, Input *input, Error *error);
+
+// Reads the file called `name` if there is one, and else the shelf's built-in file of that name.
+// If another file gave the name, pass it as `beside`: a relative path starts at its folder, and a
+// built-in file names only built-in ones.
+bool input_open(Shelf shelf, const char *name, const Input *beside, size_t limit, Input *input,
+                Error *error);
+
+// Adds the path that `name` means in the file `beside`, which may be NULL.
+void input_path(const char *name, const Input *beside, Text *path);
+
+void input_free(Input *input);

@@ -1,0 +1,18 @@
+// Launch options to and from text. The command line, studies and the playground go through here.
+#pragma once
+#include "base/error.h"
+#include "base/number.h"
+#include "model/launch.h"
+
+// "grid", "block", "regs", "smem", "barriers" and "carveout"; ends in NULL.
+extern const char *const launch_option_names[];
+
+bool launch_is_option(const char *name);
+
+// Sets one of those. A size is X[,Y[,Z]], and 32x8 means 32,8.
+bool launch_options_set(LaunchOptions *options, const char *name, const char *value, Error *error);
+
+// Replaces what the options give.
+void launch_apply_options(Launch *launch, const LaunchOptions *options);
+
+Figure dim3_figure(Dim3 size); // 256, 32x8 or 8x8x4

@@ -1,0 +1,89 @@
+#include "study/job.h"
+
+#include "base/arithmetic.h"
+#include "sass/sass.h"
+#include "trace/trace.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+bool job_read_workload(const char *name, const Input *beside, Input *input, Error *error) {
+    return input_open(TRACE_SHELF, name, beside, MAX_WORKLOAD_BYTES, input, error);
+}
+
+static bool load_hardware(const Job *job, Hardware *hardware, Error *error) {
+    if (!job->hardware)
+        return config_load(job->config, job->settings, job->setting_count, hardware, error);
+    *hardware = *job->hardware;
+    return config_change(hardware, job->settings, job->setting_count, error);
+}
+
+// Files that people give in place of a workload, which the trace parser would misdescribe.
+static bool check_extension(const Source *source, Error *error) {
+    static const char compile[] = "smsim reads compiled code: run `nvcc -cubin`, then give it what "
+                                  "`cuobjdump -sass -res-usage -elf` prints";
+    static const char yaml[] = "a config goes after --config, and a study to `smsim sweep`";
+    static const struct {
+        const char *extension, *advice;
+    } mistakes[] = {{".cu", compile}, {".ptx", compile}, {".yaml", yaml}, {".yml", yaml}};
+    const char *extension = strrchr(source->name, '.');
+    for (size_t i = 0; extension && i < sizeof mistakes / sizeof mistakes[0]; i++)
+        if (strcasecmp(extension, mistakes[i].extension) == 0)
+            return error_set(error, "'%.400s' is not a trace or a SASS listing; %s", source->name,
+                             mistakes[i].advice);
+    return true;
+}
+
+bool job_load(const Job *job, Run *run, Error *error) {
+    *run = (Run){0};
+    if (!load_hardware(job, &run->hardware, error)) return false;
+    if (sass_is_listing(job->source))
+        run->workload = sass_load(job->source, &run->hardware, &job->launch, error);
+    else if (check_extension(job->source, error))
+        run->workload = trace_load(job->source, &run->hardware, &job->launch, error);
+    return run->workload != NULL;
+}
+
+// An error of the run as a whole is the workload's, if it has no better place.
+static bool blame(const Workload *workload, Error *error) {
+    if (!error->file[0]) snprintf(error->file, sizeof error->file, "%s", workload->source->name);
+    return false;
+}
+
+bool job_open(const Job *job, Run *run, Error *error) {
+    if (!job_load(job, run, error)) return false;
+    run->sm =
+        sm_create(&run->hardware, run->workload, (SmOptions){.work_budget = job->budget}, error);
+    return run->sm || blame(run->workload, error);
+}
+
+bool run_finish(Run *run, const Watcher *watcher, Error *error) {
+    enum { SHORTEST_STEP = 1 << 12, INSTRUCTIONS_PER_STEP = 1 << 15 };
+    Cycle step = SHORTEST_STEP;
+    Cycle until = 0;
+    int64_t issued = 0;
+    while (!sm_finished(run->sm)) {
+        Counters now = sm_counters(run->sm);
+        if (watcher && !watcher->progress(watcher->context, run))
+            return error_set(error, "the run was cancelled");
+        // Idle cycles cost nothing, so the step follows the work done.
+        bool light = now.instructions - issued < INSTRUCTIONS_PER_STEP;
+        step = light ? min64(step * 2, INT32_MAX) : max64(step / 2, SHORTEST_STEP);
+        issued = now.instructions;
+        until = watcher ? max64(until, now.cycles) + step : END_OF_TIME;
+        if (!sm_run(run->sm, until, error)) return blame(run->workload, error);
+    }
+    run->results = sm_results(run->sm);
+    return true;
+}
+
+bool job_run(const Job *job, const Watcher *watcher, Run *run, Error *error) {
+    return job_open(job, run, error) && run_finish(run, watcher, error);
+}
+
+void run_close(Run *run) {
+    if (run->sm) sm_destroy(run->sm);
+    if (run->workload) run->workload->destroy(run->workload);
+    *run = (Run){0};
+}

@@ -114,6 +114,18 @@ void error_render(const Error *error, Text *out) {
     text_add(out, "\n");
 }
 
+void error_summarize(const Error *error, Text *out) {
+    if (error->line > 0) text_printf(out, "line %d: ", error->line);
+    for (const char *line = error->message;;) {
+        size_t length = strcspn(line, "\n");
+        text_add_printable(out, line, length);
+        const char *next = line + length + strspn(line + length, "\n ");
+        if (!*next) return;
+        text_add(out, length > 0 && strchr(".:?", line[length - 1]) ? " " : "; ");
+        line = next;
+    }
+}
+
 static bool starts_with(const Source *source, const char *mark) {
     return strncmp(source->text, mark, strlen(mark)) == 0;
 }

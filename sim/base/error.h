@@ -40,6 +40,9 @@ bool error_suggest(Error *error, const Nearest *nearest);
 // "FILE:LINE:COLUMN: error: MESSAGE", then the excerpt and its caret; or "smsim: error: MESSAGE".
 void error_render(const Error *error, Text *out);
 
+// One line for a table's cell: "line 3: MESSAGE".
+void error_summarize(const Error *error, Text *out);
+
 // Refuses what is not UTF-8 text (UTF-16, a binary, a legacy encoding), naming the cause and place.
 bool source_check_text(const Source *source, Error *error);
 

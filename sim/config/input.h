@@ -2,7 +2,7 @@
 #pragma once
 #include "config/builtin.h"
 
-enum { MAX_YAML_BYTES = 1 << 20, MAX_WORKLOAD_BYTES = 256 << 20 };
+enum { MAX_YAML_BYTES = 1 << 20, MAX_WORKLOAD_BYTES = 256 << 20, MAX_ARGUMENT_BYTES = 1 << 30 };
 
 // Owns the name and text of its source. Empty when zeroed.
 typedef struct Input {

@@ -1,0 +1,111 @@
+#include "cli/command.h"
+
+#include "base/version.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#define GROUPS_TO_SIMULATE (GROUP_GPU | GROUP_LAUNCH | GROUP_SIMULATION | GROUP_FORMAT)
+
+const Command commands[] = {
+    {"", "WORKLOAD...", 1, SIZE_MAX, GROUPS_TO_SIMULATE | GROUP_REPORT, command_simulate,
+     "simulate .trace or .sass files; - is standard input",
+     "smsim --config ada.yaml copy.trace\n"
+     "smsim --config h100 --block 32 --lines copy.trace\n"
+     "smsim --set dram.latency=300 --json copy.trace\n"},
+};
+
+const size_t command_count = COUNT_OF(commands);
+
+Status command_usage_error(const char *command, const char *format, ...) {
+    Text message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&message, format, arguments);
+    va_end(arguments);
+    Error error;
+    error_set(&error, "%s\nTry `smsim %s%s--help`.", text_string(&message), command,
+              command[0] ? " " : "");
+    text_free(&message);
+    console_fail(&error);
+    return STATUS_BAD_USAGE;
+}
+
+static void drop_first_operand(Arguments *arguments) {
+    Words *operands = &arguments->operands;
+    memmove(operands->items, operands->items + 1, --operands->count * sizeof *operands->items);
+    arguments->plain_operands--;
+}
+
+// The first operand names the command, if it names any. `help X` is `X --help`.
+static const Command *take_command(Arguments *arguments) {
+    if (arguments->plain_operands > 0 && strcmp(arguments->operands.items[0], "help") == 0) {
+        arguments->help = true;
+        drop_first_operand(arguments);
+    }
+    for (size_t i = 1; arguments->plain_operands > 0 && i < command_count; i++) {
+        if (strcmp(arguments->operands.items[0], commands[i].name) != 0) continue;
+        drop_first_operand(arguments);
+        return &commands[i];
+    }
+    return &commands[0];
+}
+
+// The command that a word is a slip for, unless the word is a workload. Else NULL.
+static const char *misspelt_command(const char *word) {
+    if (strpbrk(word, "./") || access(word, F_OK) == 0 || builtin_find(TRACE_SHELF, word))
+        return NULL;
+    Nearest nearest = nearest_start(word, strlen(word));
+    for (size_t i = 1; i < command_count; i++) nearest_offer(&nearest, commands[i].name);
+    nearest_offer(&nearest, "help");
+    return nearest.best;
+}
+
+static bool check_usage(const Command *command, const Arguments *arguments, Error *error) {
+    const Words *operands = &arguments->operands;
+    const char *name = command->name[0] ? command->name : "a simulation";
+    const char *meant = command == commands && arguments->plain_operands > 0
+                            ? misspelt_command(operands->items[0])
+                            : NULL;
+    if (meant)
+        return error_set(error, "unknown command '%s'; did you mean '%s'?", operands->items[0],
+                         meant);
+    for (size_t i = 0; i < option_count; i++)
+        if (arguments->given >> i & 1 && !(options[i].group & (command->groups | GROUP_GENERAL)))
+            return error_set(error, "--%s does not apply to %s", options[i].name, name);
+    if (arguments->json && arguments->csv)
+        return error_set(error, "give --json or --csv, not both");
+    if (operands->count < command->fewest_operands)
+        return error_set(error, "%s needs %s", name, command->operands);
+    if (operands->count > command->most_operands)
+        return error_set(error, "%s does not take '%.200s' as well", name,
+                         operands->items[command->most_operands]);
+    return true;
+}
+
+static Status dispatch(const Command *command, Arguments *arguments, bool bare) {
+    Error error;
+    if (arguments->help || arguments->version || bare) {
+        Text out = {0};
+        if (arguments->version)
+            text_add(&out, "smsim " SMSIM_VERSION "\n");
+        else
+            command_help(command, &out);
+        console_print(&out);
+        return bare ? command_usage_error("", "no workload given") : STATUS_DONE;
+    }
+    if (!check_usage(command, arguments, &error))
+        return command_usage_error(command->name, "%s", error.message);
+    return arguments_read_files(arguments, &error) ? command->run(arguments) : console_fail(&error);
+}
+
+Status command_line_run(int argc, char **argv) {
+    Arguments arguments;
+    Error error;
+    bool parsed = arguments_parse(argc, argv, &arguments, &error);
+    const Command *command = take_command(&arguments);
+    Status status = parsed ? dispatch(command, &arguments, argc < 2)
+                           : command_usage_error(command->name, "%s", error.message);
+    arguments_free(&arguments);
+    return status;
+}

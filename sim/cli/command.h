@@ -1,0 +1,26 @@
+// The commands. Each has a file of its own, and a row in the table in command.c.
+#pragma once
+#include "cli/console.h"
+#include "cli/options.h"
+
+typedef struct Command {
+    const char *name;     // "" for the one that simulates
+    const char *operands; // as in the usage line
+    size_t fewest_operands, most_operands;
+    unsigned groups; // the OptionGroups that it takes
+    Status (*run)(const Arguments *arguments);
+    const char *summary;
+    const char *examples; // lines that end in a newline
+} Command;
+
+extern const Command commands[];
+extern const size_t command_count;
+
+Status command_line_run(int argc, char **argv);
+
+// Prints the message with a pointer to the command's help, and returns STATUS_BAD_USAGE.
+Status command_usage_error(const char *command, const char *format, ...) PRINTF_LIKE(2);
+
+void command_help(const Command *command, Text *out);
+
+Status command_simulate(const Arguments *arguments);

@@ -1,0 +1,57 @@
+// --help, from the tables of commands and options.
+#include "cli/command.h"
+#include "view/layout.h"
+
+#include <string.h>
+
+enum { SUMMARY_COLUMN = 44, OPTION_HELP_COLUMN = 28 };
+
+static void add_usage(const Command *command, Text *out) {
+    text_printf(out, "smsim %s%s%s%s", command->name, command->name[0] ? " " : "",
+                command->groups ? "[options] " : "", command->operands);
+}
+
+static void add_overview(Text *out) {
+    text_add(out,
+             "smsim simulates one SM of an NVIDIA GPU, cycle by cycle, and says why a kernel is "
+             "slow.\n\nUsage:\n");
+    for (size_t i = 0; i < command_count; i++) {
+        text_add(out, "  ");
+        add_usage(&commands[i], out);
+        if (layout_column(out) >= SUMMARY_COLUMN - 1) text_add(out, "\n");
+        layout_tab(out, SUMMARY_COLUMN);
+        layout_wrap(out, commands[i].summary, SUMMARY_COLUMN);
+    }
+}
+
+static void add_options(unsigned groups, Text *out) {
+    for (const Option *option = options; option < options + option_count; option++) {
+        if (!(option->group & groups)) continue;
+        if (option == options || option[-1].group != option->group)
+            text_printf(out, "\n%s:\n", option_group_heading(option->group));
+        text_add(out, "  ");
+        if (option->letter) text_printf(out, "-%c, ", option->letter);
+        text_printf(out, "--%s %s", option->name, option->value ? option->value : "");
+        layout_tab(out, OPTION_HELP_COLUMN);
+        layout_wrap(out, option->help, OPTION_HELP_COLUMN);
+    }
+}
+
+void command_help(const Command *command, Text *out) {
+    if (command == commands) {
+        add_overview(out);
+    } else {
+        text_add(out, "Usage: ");
+        add_usage(command, out);
+        text_add(out, "\n  ");
+        layout_wrap(out, command->summary, 2);
+    }
+    add_options(command->groups | GROUP_GENERAL, out);
+    text_add(out, "\nExamples:\n");
+    for (const char *line = command->examples; *line; line = strchr(line, '\n') + 1)
+        text_printf(out, "  %.*s\n", (int)strcspn(line, "\n"), line);
+    if (command == commands)
+        text_add(out,
+                 "\n`smsim COMMAND --help` lists a command's options. Exit status: 0 done, 1 bad "
+                 "input or a refused\nlaunch, 2 bad usage, 3 a failed --expect.\n");
+}

@@ -1,0 +1,123 @@
+// Every option, declared once.
+#include "cli/options.h"
+
+#include "model/launch_text.h"
+
+#include <string.h>
+
+static void *member(Arguments *arguments, const Option *option) {
+    return (char *)arguments + option->offset;
+}
+
+static bool take_flag(Arguments *arguments, const Option *option, const char *value, Error *error) {
+    (void)value, (void)error;
+    *(bool *)member(arguments, option) = true;
+    return true;
+}
+
+static bool take_string(Arguments *arguments, const Option *option, const char *value,
+                        Error *error) {
+    *(const char **)member(arguments, option) = value;
+    return value[0] || error_set(error, "--%s needs a value: %s", option->name, option->value);
+}
+
+static bool take_count(Arguments *arguments, const Option *option, const char *value,
+                       Error *error) {
+    int64_t *count = member(arguments, option);
+    return (number_parse(value, 1, count) && *count > 0) ||
+           error_set(error, "--%s takes a whole number above 0, not '%.60s'%s", option->name, value,
+                     number_hint(value));
+}
+
+static const char *keep_trimmed(Arguments *arguments, const char *start, const char *end) {
+    while (start < end && *start == ' ') start++;
+    while (start < end && end[-1] == ' ') end--;
+    char *copy = alloc_string(start, (size_t)(end - start));
+    *LIST_PUSH(arguments->owned) = copy;
+    return copy;
+}
+
+// Adds NAME=VALUE to a list of Defines.
+static bool take_pair(Arguments *arguments, const Option *option, const char *value, Error *error) {
+    const char *equals = strchr(value, '=');
+    if (!equals || equals == value)
+        return error_set(error, "--%s takes %s, not '%.100s'", option->name, option->value, value);
+    Define pair = {keep_trimmed(arguments, value, equals),
+                   keep_trimmed(arguments, equals + 1, value + strlen(value))};
+    Defines *pairs = member(arguments, option);
+    *LIST_PUSH(*pairs) = pair;
+    return true;
+}
+
+static bool take_launch(Arguments *arguments, const Option *option, const char *value,
+                        Error *error) {
+    return launch_options_set(member(arguments, option), option->name, value, error) ||
+           error_set(error, "--%s", error->message);
+}
+
+static bool take_argument(Arguments *arguments, const Option *option, const char *value,
+                          Error *error) {
+    *LIST_PUSH(arguments->kernel_arguments) = (Argument){.text = value};
+    return strchr(value, ':') ||
+           error_set(error, "--arg takes %s, such as i32:1024 or zeros:4M, not '%.100s'",
+                     option->value, value);
+}
+
+#define AT(name) offsetof(Arguments, name)
+
+const Option options[] = {
+    {"config", 0, GROUP_GPU, "FILE", take_string, AT(config),
+     "a YAML file or a built-in GPU (default " DEFAULT_CONFIG ")"},
+    {"set", 0, GROUP_GPU, "KEY=VALUE", take_pair, AT(settings),
+     "change one config key; repeatable"},
+
+    {"define", 'D', GROUP_LAUNCH, "NAME=VALUE", take_pair, AT(defines),
+     "set a trace's param; repeatable"},
+    {"grid", 0, GROUP_LAUNCH, "X[,Y[,Z]]", take_launch, AT(launch), "blocks in the launch"},
+    {"block", 0, GROUP_LAUNCH, "X[,Y[,Z]]", take_launch, AT(launch),
+     "threads per block; 32x8 means 32,8"},
+    {"regs", 0, GROUP_LAUNCH, "N", take_launch, AT(launch), "registers per thread"},
+    {"smem", 0, GROUP_LAUNCH, "BYTES", take_launch, AT(launch),
+     "dynamic shared memory per block, added to the static amount"},
+    {"barriers", 0, GROUP_LAUNCH, "N", take_launch, AT(launch), "barriers per block"},
+    {"carveout", 0, GROUP_LAUNCH, "BYTES", take_launch, AT(launch),
+     "shared memory per SM, rounded up to a legal size"},
+    {"kernel", 0, GROUP_LAUNCH, "NAME", take_string, AT(launch.kernel),
+     "which kernel of a SASS listing or ptxas log"},
+
+    {"arg", 0, GROUP_SIMULATION, "KIND:VALUE", take_argument, 0,
+     "a SASS kernel's next argument: i32, u32, i64, u64, f32, f64, bytes:HEX, zeros:BYTES, "
+     "ones:BYTES or file:PATH"},
+    {"no-places", 0, GROUP_SIMULATION, NULL, take_flag, AT(launch.no_places),
+     "refuse a trace that names a memory level in place of an address"},
+    {"budget", 0, GROUP_SIMULATION, "N", take_count, AT(budget),
+     "stop a run after this many simulated warp instructions (default 2e8)"},
+
+    {"json", 0, GROUP_FORMAT, NULL, take_flag, AT(json), "print one JSON object in place of text"},
+    {"csv", 0, GROUP_FORMAT, NULL, take_flag, AT(csv), "print a header and rows in place of text"},
+
+    {"lines", 0, GROUP_REPORT, NULL, take_flag, AT(lines),
+     "add the source, with the stalls of each line"},
+
+    {"resolved", 0, GROUP_SHOW, NULL, take_flag, AT(resolved),
+     "print every key of a config, after `extends` and --set"},
+
+    {"help", 'h', GROUP_GENERAL, NULL, take_flag, AT(help), "print this help"},
+    {"version", 0, GROUP_GENERAL, NULL, take_flag, AT(version), "print the version"},
+};
+
+const size_t option_count = COUNT_OF(options);
+_Static_assert(COUNT_OF(options) <= 64, "Arguments.given has a bit for each option");
+
+const char *option_group_heading(OptionGroup group) {
+    switch (group) {
+    case GROUP_GPU: return "The GPU";
+    case GROUP_LAUNCH: return "The launch, in place of the workload's own";
+    case GROUP_SIMULATION: return "The simulation";
+    case GROUP_FORMAT: return "Formats";
+    case GROUP_REPORT: return "The report";
+    case GROUP_SHOW: return "Configs";
+    case GROUP_GENERAL: break;
+    }
+    return "General";
+}

@@ -1,0 +1,67 @@
+// The command line's options. One table drives parsing, help, the docs and completion.
+#pragma once
+#include "base/alloc.h"
+#include "study/job.h"
+
+typedef LIST(const char *) Words;
+typedef LIST(Define) Defines;
+
+// What the command line said. Strings point into argv, or are kept in `owned`.
+typedef struct Arguments {
+    Words operands;
+    bool help, version;
+
+    const char *config;
+    Defines settings;
+
+    LaunchOptions launch; // its defines and arguments point into these lists
+    Defines defines;
+    LIST(Argument) kernel_arguments;
+    int64_t budget;
+
+    bool json, csv, lines;
+    bool resolved;
+
+    LIST(Input) files;     // of `--arg file:PATH`
+    LIST(void *) owned;    // freed with the rest
+    size_t plain_operands; // how many stood before `--`
+    uint64_t given;        // bit i is set for options[i]
+} Arguments;
+
+// A command takes whole groups, and its help has a heading for each.
+typedef enum OptionGroup {
+    GROUP_GPU = 1 << 0,
+    GROUP_LAUNCH = 1 << 1,
+    GROUP_SIMULATION = 1 << 2,
+    GROUP_FORMAT = 1 << 3,
+    GROUP_REPORT = 1 << 4,
+    GROUP_SHOW = 1 << 5,
+    GROUP_GENERAL = 1 << 6,
+} OptionGroup;
+
+typedef struct Option Option;
+struct Option {
+    const char *name; // without the dashes
+    char letter;      // or 0
+    OptionGroup group;
+    const char *value; // its name in the help; NULL for a flag
+    bool (*take)(Arguments *arguments, const Option *option, const char *value, Error *error);
+    size_t offset; // of the member of Arguments that `take` sets
+    const char *help;
+};
+
+// Sorted by group.
+extern const Option options[];
+extern const size_t option_count;
+
+const char *option_group_heading(OptionGroup group);
+
+// Whatever it returns, call arguments_free afterwards.
+bool arguments_parse(int argc, char **argv, Arguments *arguments, Error *error);
+void arguments_free(Arguments *arguments);
+
+// Reads the files that `--arg file:PATH` names.
+bool arguments_read_files(Arguments *arguments, Error *error);
+
+// The job that the options describe, still without a source.
+Job arguments_job(const Arguments *arguments);

@@ -20,7 +20,7 @@ class Problem(Exception):
 def read_rows(path: Path, columns: tuple[str, ...]) -> list[Row]:
     try:
         with open(path, encoding="utf-8-sig", newline="") as file:
-            reader = csv.DictReader(file, restval="")
+            reader = csv.DictReader((line for line in file if not line.startswith("#")), restval="")
             missing = [column for column in columns if column not in (reader.fieldnames or [])]
             if missing:
                 raise Problem(f"{path}: the header lacks {', '.join(missing)}")

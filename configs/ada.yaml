@@ -16,8 +16,8 @@ launch:
   first_fetch: 400              # estimated: as on H100
   block_interval: 1.188         # estimated: as on H100
   dispatch_slack: 1             # estimated: as on H100
-  warp_interval: 5.5            # estimated: as on H100
-  exit_latency: 28              # estimated: as on H100
+  warp_interval: 2.1            # estimated: as on H100
+  exit_latency: 50              # estimated: as on H100
   turnover: 350                 # estimated
 registers:
   max_per_thread: 255           # published
@@ -62,12 +62,12 @@ l1:
   bytes: 128K                   # published
   latency: 35                   # estimated: as on H100
   bytes_per_cycle: 128          # estimated: as on H100
-  line_interval: 1              # estimated: as on H100
+  line_interval: 0.25           # estimated: as on H100
   max_stores: 128               # estimated: as on H100
 port:
   read_bytes_per_cycle: 74      # estimated: as on H100
-  write_bytes_per_cycle: 31     # estimated: as on H100
-  header_bytes: 32              # estimated: one flit
+  write_bytes_per_cycle: 32     # estimated: as on H100
+  request_bytes: 32             # estimated: as on H100
 l2:
   bytes: 72M                    # published
   partitions: 1                 # published
@@ -78,11 +78,12 @@ l2:
   slack: 50                     # estimated: as on H100
   bytes_per_cycle: 1900         # published
   access_bytes: 64              # estimated: as on H100
-  write_pct: 50                 # estimated: as on H100
-  partial_write_cost: 1.5       # estimated: as on H100
+  write_pct: 48                 # estimated: as on H100
+  partial_write_cost: 0.25      # estimated: as on H100
   dirty_pct: 33                 # estimated: as on H100
-  slices: 80                    # published
-  atomic_interval: 2            # estimated
+  slices: 42                    # estimated: as on H100
+  atomic_interval: 1.2          # estimated: as on H100
+  atomic_latency: 3.5           # estimated: as on H100
 dram:
   bandwidth_gbs: 1008           # published
   latency: 636                  # published

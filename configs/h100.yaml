@@ -17,9 +17,9 @@ launch:
   first_fetch: 400              # fitted
   block_interval: 1.188         # measured: empty blocks
   dispatch_slack: 1             # fitted
-  warp_interval: 5.5            # measured: empty blocks of 1024 threads
-  exit_latency: 28              # measured: drain and branch stalls of empty warps
-  turnover: 250                 # fitted
+  warp_interval: 2.1            # measured: empty blocks of 1024 threads
+  exit_latency: 50              # measured: drain and branch stalls of empty warps
+  turnover: 220                 # measured: empty blocks, one per SM
 registers:
   max_per_thread: 255           # published
   unit: 256                     # published [OCC]
@@ -63,12 +63,12 @@ l1:
   bytes: 256K                   # published
   latency: 35                   # measured
   bytes_per_cycle: 128          # measured
-  line_interval: 1              # measured
+  line_interval: 0.25           # measured: four tags a cycle
   max_stores: 128               # fitted
 port:
   read_bytes_per_cycle: 74      # measured: one SM alone
-  write_bytes_per_cycle: 31     # measured: 25 B/cycle of data
-  header_bytes: 32              # estimated: one flit
+  write_bytes_per_cycle: 32     # measured: one SM alone
+  request_bytes: 32             # measured: a copy by one SM writes 25 B/cycle
 l2:
   bytes: 50M                    # published
   partitions: 2                 # published
@@ -79,11 +79,12 @@ l2:
   slack: 50                     # fitted
   bytes_per_cycle: 4250         # measured
   access_bytes: 64              # measured: gathers
-  write_pct: 50                 # measured
-  partial_write_cost: 1.5       # measured: a naive transpose
+  write_pct: 48                 # measured
+  partial_write_cost: 0.25      # measured: strided stores
   dirty_pct: 33                 # measured: what a kernel leaves unwritten
-  slices: 80                    # published
-  atomic_interval: 2            # estimated
+  slices: 42                    # fitted: atomics spread over many lines
+  atomic_interval: 1.2          # measured
+  atomic_latency: 3.5           # measured
 dram:
   bandwidth_gbs: 3352           # published
   latency: 695                  # measured

@@ -1,7 +1,7 @@
 // A block's barriers, and the deadlock that only they can cause.
 #include "core/state.h"
 
-static void release_if_complete(const Sm *sm, Block *block, int id) {
+static void release_if_complete(Sm *sm, Block *block, int id) {
     Barrier *barrier = &block->barriers[id];
     int expected = barrier->expected ? barrier->expected : block->running;
     if (!barrier->arrived || barrier->arrived < expected) return;
@@ -11,7 +11,7 @@ static void release_if_complete(const Sm *sm, Block *block, int id) {
         if (warp->barrier != id) continue;
         warp->barrier = NO_BARRIER;
         warp->released = release;
-        if (warp->state == WARP_PARKED) hazards_unpark(warp);
+        if (warp->state == WARP_PARKED) hazards_unpark(sm, warp);
     }
 }
 
@@ -28,15 +28,8 @@ void barrier_arrive(Sm *sm, Warp *warp, const Decoded *decoded, Cycle arrival) {
     release_if_complete(sm, warp->block, id);
 }
 
-void barrier_warp_ended(Sm *sm, Warp *warp) {
-    Block *block = warp->block;
+void barrier_warp_ended(Sm *sm, Block *block) {
     block->running--;
-    if (warp->barrier != NO_BARRIER) {
-        // From now on it counts as ended, so it must not count as arrived too.
-        Barrier *barrier = &block->barriers[warp->barrier];
-        if (!barrier->expected) barrier->arrived--;
-        warp->barrier = NO_BARRIER;
-    }
     for (int id = 0; id < MAX_BARRIERS; id++)
         if (block->barriers[id].arrived) release_if_complete(sm, block, id);
 }

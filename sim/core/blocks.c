@@ -14,6 +14,8 @@ static int64_t block_of_round(const Sm *sm, int64_t round) {
 }
 
 void blocks_init(Sm *sm) {
+    sm->dispatcher.slot = sm->blocks;
+    sm->dispatcher.arrivals_and_exits = heap_create(sm->warp_count);
     int per_block = (int)sm->occupancy.warps_per_block;
     for (int slot = 0; slot < sm->block_slots; slot++)
         sm->blocks[slot].warps = &sm->warps[(size_t)slot * per_block];
@@ -31,6 +33,11 @@ void blocks_count_residency(Sm *sm, Cycle until) {
     sm->counted_to = until;
     sm->counters.warp_cycles += cycles * sm->resident_warps;
     if (sm->resident_warps) sm->counters.active_cycles += cycles;
+}
+
+void blocks_schedule(Sm *sm, const Warp *warp, Cycle time) {
+    heap_add(&sm->dispatcher.arrivals_and_exits, time, warp->number);
+    sm->dispatcher.next = min64(sm->dispatcher.next, time);
 }
 
 static Smsp *least_loaded_smsp(Sm *sm) {
@@ -64,7 +71,7 @@ static void deal_warp(Sm *sm, Warp *warp) {
 
     Ticks start = max64(sm->dispatcher.next_warp, ticks_from_cycles(sm->now));
     sm->dispatcher.next_warp = start + ticks_from_milli(sm->hardware.launch.warp_interval);
-    smsp_sleep_until(warp, ticks_to_cycles(start));
+    blocks_schedule(sm, warp, ticks_to_cycles(start));
 }
 
 // Calls the function with the block's warps on each SMSP that has any.
@@ -113,25 +120,19 @@ static bool start_block(Sm *sm, Block *block, Error *error) {
     return true;
 }
 
-static Block *first_free_slot(Sm *sm) {
+// The slot that has been free longest takes the next block.
+static void find_next_slot(Sm *sm) {
+    Dispatcher *dispatcher = &sm->dispatcher;
     Block *first = NULL;
     for (Block *block = sm->blocks; block < sm->blocks + sm->block_slots; block++)
         if (!block->resident && (!first || block->free_at < first->free_at)) first = block;
-    return first;
+    dispatcher->slot = first;
+    dispatcher->slot_time = first && sm->counters.blocks_started < dispatcher->blocks
+                                ? max64(first->free_at, ticks_to_cycles(dispatcher->turn))
+                                : END_OF_TIME;
 }
 
-bool blocks_dispatch(Sm *sm, Error *error) {
-    Dispatcher *dispatcher = &sm->dispatcher;
-    for (;;) {
-        Block *slot = sm->counters.blocks_started < dispatcher->blocks ? first_free_slot(sm) : NULL;
-        dispatcher->next =
-            slot ? max64(slot->free_at, ticks_to_cycles(dispatcher->turn)) : END_OF_TIME;
-        if (!slot || dispatcher->next > sm->now) return true;
-        if (!start_block(sm, slot, error)) return false;
-    }
-}
-
-void blocks_warp_started(Sm *sm, Warp *warp) {
+static void start_warp(Sm *sm, Warp *warp) {
     blocks_count_residency(sm, sm->now);
     sm->resident_warps++;
     if (warp->block->last) sm->dispatcher.last_block_warp_cycles -= sm->now;
@@ -144,20 +145,38 @@ static void finish_block(Sm *sm, Block *block) {
     block->free_at = sm->now + sm->hardware.launch.turnover;
     sm->counters.blocks_finished++;
     if (!block->last) sm->dispatcher.active_without_last = sm->counters.active_cycles;
-    if (sm->counters.blocks_started < sm->dispatcher.blocks)
-        sm->dispatcher.next = min64(sm->dispatcher.next, block->free_at);
+    find_next_slot(sm);
 }
 
-void blocks_warp_retired(Sm *sm, Warp *warp) {
+static void retire_warp(Sm *sm, Warp *warp) {
     Block *block = warp->block;
     blocks_count_residency(sm, sm->now);
     sm->resident_warps--;
     warp->state = WARP_ABSENT;
     warp->ready_at = sm->now;
     int64_t *stalls = warp->last ? warp->last->profile->stall_cycles : sm->counters.stall_cycles;
-    stalls[STALL_DRAIN] += sm->now - warp->since;
+    stalls[STALL_BARRIER] += warp->released - warp->since;
+    stalls[STALL_DRAIN] += sm->now - warp->released;
     sm->gpu_instructions += warp->instructions * block->requester.sms;
     sm->gpu_flops += warp->flops * block->requester.sms;
     if (block->last) sm->dispatcher.last_block_warp_cycles += sm->now;
     if (--block->unretired == 0) finish_block(sm, block);
+}
+
+bool blocks_step(Sm *sm, Error *error) {
+    Dispatcher *dispatcher = &sm->dispatcher;
+    for (;;) {
+        Cycle warp_time = heap_first_time(&dispatcher->arrivals_and_exits);
+        dispatcher->next = min64(warp_time, dispatcher->slot_time);
+        if (dispatcher->next > sm->now ||
+            sm->counters.blocks_started > sm->options.work_budget / sm->occupancy.warps_per_block)
+            return true;
+        if (warp_time <= sm->now) {
+            Warp *warp = &sm->warps[heap_take(&dispatcher->arrivals_and_exits)];
+            (warp->state == WARP_STARTING ? start_warp : retire_warp)(sm, warp);
+        } else {
+            if (!start_block(sm, dispatcher->slot, error)) return false;
+            find_next_slot(sm);
+        }
+    }
 }

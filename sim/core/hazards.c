@@ -55,12 +55,16 @@ static Decoded *peek(const Sm *sm, const Warp *warp) {
     return next ? &sm->program[next - sm->workload->instructions] : NULL;
 }
 
+// A warp whose last instruction is a barrier still waits there before it ends.
 static void drain(Sm *sm, Warp *warp) {
-    warp->state = WARP_DRAINING;
-    warp->counted = warp->resolved = warp->since;
+    warp->counted = warp->resolved = warp->other_until = warp->since;
     scheduler_demote(&warp->smsp->scheduler, warp->bit);
-    barrier_warp_ended(sm, warp);
-    smsp_sleep_until(warp, max64(warp->since + sm->hardware.launch.exit_latency, warp->busy_until));
+    warp->state = warp->barrier == NO_BARRIER ? WARP_DRAINING : WARP_PARKED;
+    if (warp->state == WARP_PARKED) return;
+    warp->released = max64(warp->released, warp->since);
+    blocks_schedule(sm, warp,
+                    max64(warp->released + sm->hardware.launch.exit_latency, warp->busy_until));
+    barrier_warp_ended(sm, warp->block);
 }
 
 void hazards_start_warp(Sm *sm, Warp *warp) {
@@ -106,7 +110,7 @@ void hazards_plan_wait(Sm *sm, Warp *warp, Cycle branch_cycles) {
         meets_barrier(warp)) {
         scheduler_demote(&smsp->scheduler, warp->bit);
         warp->state = WARP_PARKED;
-        if (warp->barrier == NO_BARRIER) hazards_unpark(warp);
+        if (warp->barrier == NO_BARRIER) hazards_unpark(sm, warp);
     } else if (only_fixed && fixed.until - clock < WHEEL_CYCLES) {
         warp->counted = END_OF_TIME; // known at its wake-up, since the SMSP's clock may stand still
         wheel_add(&smsp->wheel, fixed.until, warp->bit);
@@ -116,7 +120,11 @@ void hazards_plan_wait(Sm *sm, Warp *warp, Cycle branch_cycles) {
     }
 }
 
-void hazards_unpark(Warp *warp) {
+void hazards_unpark(Sm *sm, Warp *warp) {
+    if (!warp->next) {
+        drain(sm, warp);
+        return;
+    }
     warp->state = WARP_WAITING;
     note_awaited(warp->next, warp->last_barrier, warp->released - warp->other_until);
     smsp_sleep_until(warp, max64(warp->other_until, warp->released));

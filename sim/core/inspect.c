@@ -44,7 +44,8 @@ static Stall stall_when_ready(const Warp *warp, Cycle cycle) {
 
 static Stall stall_in(const Warp *warp, Cycle cycle) {
     if (cycle < warp->since) return STALL_SELECTED;
-    if (warp->state == WARP_DRAINING || warp->state == WARP_ABSENT) return STALL_DRAIN;
+    if (warp->state == WARP_DRAINING || warp->state == WARP_ABSENT)
+        return cycle < warp->released ? STALL_BARRIER : STALL_DRAIN;
     if (warp->state == WARP_READY) return stall_when_ready(warp, cycle);
     if (cycle < warp->resolved) return STALL_BRANCH_RESOLVING;
     if (cycle < warp->counted) return STALL_WAIT;
@@ -68,6 +69,6 @@ WarpView sm_warp_view(const Sm *sm, int number) {
     const Decoded *awaited = view.stall == STALL_BARRIER ? warp->last_barrier : warp->awaited;
     bool waits = view.stall == STALL_BARRIER || view.stall == warp->cause;
     if (shown) view.instruction = shown->instruction;
-    if (awaited && waits && shown) view.awaited = awaited->instruction;
+    if (awaited && waits) view.awaited = awaited->instruction;
     return view;
 }

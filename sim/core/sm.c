@@ -59,6 +59,7 @@ void sm_destroy(Sm *sm) {
     memory_release(&sm->memory);
     for (int i = 0; i < sm->hardware.sm.smsps; i++) smsp_release(&sm->smsps[i]);
     text_free(&sm->warnings);
+    free(sm->dispatcher.arrivals_and_exits.keys);
     free(sm->smsps);
     free(sm->tallies);
     free(sm->slots);
@@ -104,7 +105,7 @@ static Cycle next_event(const Sm *sm) {
 
 static bool run_cycle(Sm *sm, Error *error) {
     bool every = sm->options.step_every_cycle;
-    if ((sm->dispatcher.next <= sm->now || every) && !blocks_dispatch(sm, error)) return false;
+    if ((sm->dispatcher.next <= sm->now || every) && !blocks_step(sm, error)) return false;
     for (Smsp *smsp = sm->smsps; smsp < sm->smsps + sm->hardware.sm.smsps; smsp++)
         if ((smsp->next <= sm->now || every) && !smsp_step(sm, smsp, error)) return false;
     return true;

@@ -6,6 +6,7 @@
 void smsp_init(Smsp *smsp, const Hardware *hardware) {
     smsp->next = END_OF_TIME;
     smsp->froze = -1;
+    smsp->heap = heap_create(MAX_WARPS_PER_SMSP);
     scheduler_init(&smsp->scheduler, hardware);
     smsp->gates[PIPE_MIO].queue = entries_create(hardware->lsu.queue_depth);
     smsp->gates[PIPE_GLOBAL].queue = entries_create(hardware->lsu.queue_depth);
@@ -13,6 +14,7 @@ void smsp_init(Smsp *smsp, const Hardware *hardware) {
 }
 
 void smsp_release(Smsp *smsp) {
+    free(smsp->heap.keys);
     for (int unit = 0; unit < UNIT_COUNT; unit++) free(smsp->gates[unit].queue.free);
 }
 
@@ -31,22 +33,14 @@ static void make_ready(Smsp *smsp, Warp *warp, Cycle now) {
     smsp->ready_units |= 1U << warp->next->unit;
 }
 
-static void wake_warps(Sm *sm, Smsp *smsp) {
-    Cycle now = sm->now;
+static void wake_warps(Smsp *smsp, Cycle now) {
     for (uint64_t due = wheel_take(&smsp->wheel, smsp_clock(smsp, now)); due; due &= due - 1) {
         Warp *warp = smsp->warps[lowest_bit(due)];
         warp->counted = warp->other_until = now;
         make_ready(smsp, warp, now);
     }
-    while (heap_first_time(&smsp->heap) <= now) {
-        Warp *warp = smsp->warps[heap_take(&smsp->heap)];
-        if (warp->state == WARP_WAITING)
-            make_ready(smsp, warp, now);
-        else if (warp->state == WARP_STARTING)
-            blocks_warp_started(sm, warp);
-        else
-            blocks_warp_retired(sm, warp);
-    }
+    while (heap_first_time(&smsp->heap) <= now)
+        make_ready(smsp, smsp->warps[heap_take(&smsp->heap)], now);
 }
 
 static uint64_t eligible_warps(const Smsp *smsp, Cycle now) {
@@ -103,7 +97,7 @@ static Cycle next_event(const Smsp *smsp, Cycle now) {
 bool smsp_step(Sm *sm, Smsp *smsp, Error *error) {
     Cycle now = sm->now;
     int64_t width = sm->hardware.scheduler.issue_width;
-    wake_warps(sm, smsp);
+    wake_warps(smsp, now);
     for (int issued = 0; issued < width; issued++) {
         uint64_t eligible = eligible_warps(smsp, now);
         if (!eligible) break;

@@ -109,6 +109,9 @@ struct Block {
 typedef struct Dispatcher {
     Cycle next;
     int64_t blocks; // that this SM is dealt
+    Block *slot;    // for the next block, which comes at `slot_time`
+    Cycle slot_time;
+    Heap arrivals_and_exits; // of warps
     Ticks turn, next_warp;
     int next_smsp;
     // What the last block adds, which the SMs that are dealt one fewer lack.
@@ -158,16 +161,15 @@ bool issue_instruction(Sm *sm, Warp *warp, Error *error);
 // hazards.c: when a warp can issue again, and what its wait is charged to.
 void hazards_start_warp(Sm *sm, Warp *warp);
 void hazards_plan_wait(Sm *sm, Warp *warp, Cycle branch_cycles);
-void hazards_unpark(Warp *warp);
+void hazards_unpark(Sm *sm, Warp *warp);
 
 // barrier.c
 void barrier_arrive(Sm *sm, Warp *warp, const Decoded *decoded, Cycle arrival);
-void barrier_warp_ended(Sm *sm, Warp *warp);
+void barrier_warp_ended(Sm *sm, Block *block);
 bool barrier_report_deadlock(const Sm *sm, Error *error);
 
 // blocks.c: dealing blocks to the SM and warps to SMSPs, and retiring them.
 void blocks_init(Sm *sm);
-bool blocks_dispatch(Sm *sm, Error *error);
+bool blocks_step(Sm *sm, Error *error);
+void blocks_schedule(Sm *sm, const Warp *warp, Cycle time); // its start or its retirement
 void blocks_count_residency(Sm *sm, Cycle until);
-void blocks_warp_started(Sm *sm, Warp *warp);
-void blocks_warp_retired(Sm *sm, Warp *warp);

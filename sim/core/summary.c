@@ -124,7 +124,7 @@ static BusyCycles busy_cycles(const Sm *sm, const Counters *counters) {
     busy.of[memory->shared_busy * 2 > memory->pipeline.busy ? BUSY_SHARED_MEMORY : BUSY_L1] =
         cycles_of(memory->pipeline.busy);
     busy.of[BUSY_SM_PORT] = cycles_of(max64(memory->port_in.busy, memory->port_out.busy));
-    busy.of[BUSY_L2] = cycles_of(max64(memory->l2.server.busy, memory->l2.atomics.busy));
+    busy.of[BUSY_L2] = cycles_of(max64(memory->l2.server.busy, memory->l2.atomics_busy));
     busy.of[BUSY_DRAM] = cycles_of(memory->l2.dram.server.busy);
     busy.of[BUSY_DISPATCH] = share(hardware->launch.block_interval, MILLI) *
                              (double)dim3_count(sm->workload->launch.grid);

@@ -1,7 +1,13 @@
 #include "core/wakeups.h"
 
+#include "base/alloc.h"
+
+Heap heap_create(int warps) {
+    return (Heap){.keys = NEW(int64_t, (size_t)warps)};
+}
+
 void heap_add(Heap *heap, Cycle time, int warp) {
-    int64_t key = time * MAX_WARPS_PER_SMSP + warp;
+    int64_t key = time << HEAP_WARP_BITS | warp;
     int at = heap->count++;
     for (; at > 0 && heap->keys[(at - 1) / 2] > key; at = (at - 1) / 2)
         heap->keys[at] = heap->keys[(at - 1) / 2];
@@ -9,7 +15,7 @@ void heap_add(Heap *heap, Cycle time, int warp) {
 }
 
 int heap_take(Heap *heap) {
-    int warp = (int)(heap->keys[0] & (MAX_WARPS_PER_SMSP - 1));
+    int warp = (int)(heap->keys[0] & ((1 << HEAP_WARP_BITS) - 1));
     int64_t key = heap->keys[--heap->count];
     int at = 0;
     for (int child = 1; child < heap->count; child = 2 * at + 1) {

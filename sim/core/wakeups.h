@@ -1,9 +1,9 @@
-// The two ways in which an SMSP's sleeping warps wait for their time. A warp is a bit position.
+// The two ways in which sleeping warps wait for their time.
 #pragma once
 #include "base/arithmetic.h"
 #include "core/sm.h"
 
-// Short waits: a ring with the warps that wake in each of the next cycles.
+// Short waits: a ring with a mask of the warps that wake in each of the next cycles.
 enum { WHEEL_CYCLES = 64 };
 
 typedef struct Wheel {
@@ -32,13 +32,17 @@ static inline int wheel_distance(const Wheel *wheel, Cycle time) {
 }
 
 // Long waits: a binary heap ordered by time, then by warp.
+enum { HEAP_WARP_BITS = 12 };
+
 typedef struct Heap {
     int count;
-    int64_t keys[MAX_WARPS_PER_SMSP + 1];
+    int64_t *keys;
 } Heap;
 
+Heap heap_create(int warps); // release with free(heap.keys)
+
 static inline Cycle heap_first_time(const Heap *heap) {
-    return heap->count ? heap->keys[0] / MAX_WARPS_PER_SMSP : END_OF_TIME;
+    return heap->count ? heap->keys[0] >> HEAP_WARP_BITS : END_OF_TIME;
 }
 
 void heap_add(Heap *heap, Cycle time, int warp);

@@ -12,10 +12,11 @@ static bool lanes_pair_up(const Addresses *addresses, uint32_t mask, int distanc
     return true;
 }
 
-// A pass takes as many lanes as the banks can feed, or twice that if neighbours share their data.
-static int lanes_per_pass(int banks, const Addresses *addresses, uint32_t mask, int words) {
-    int lanes = (int)max64(1, banks / words);
-    if (words > 1 && (lanes_pair_up(addresses, mask, 1) || lanes_pair_up(addresses, mask, 2)))
+static int lanes_per_pass(int banks, const Addresses *addresses, uint32_t mask, int words,
+                          BankUse use) {
+    int lanes = (int)max64(1, banks >> lowest_bit((unsigned)words));
+    if (words > 1 && use == BANKS_SHARED_LOAD &&
+        (lanes_pair_up(addresses, mask, 1) || lanes_pair_up(addresses, mask, 2)))
         lanes *= 2;
     return (int)min64(lanes, WARP_SIZE);
 }
@@ -42,9 +43,10 @@ static int deepest_bank(int banks, const Addresses *addresses, uint32_t mask, in
 }
 
 Wavefronts banks_access(int banks, const Addresses *addresses, uint32_t mask, int bytes,
-                        bool serial) {
+                        BankUse use) {
+    bool serial = use == BANKS_ATOMIC;
     int words = (bytes + BANK_BYTES - 1) / BANK_BYTES;
-    int lanes = lanes_per_pass(banks, addresses, mask, words);
+    int lanes = lanes_per_pass(banks, addresses, mask, words, use);
     bool conflict_free =
         addresses->affine && (addresses->stride == (int64_t)words * BANK_BYTES ||
                               (!serial && (addresses->stride == 0 || addresses->stride == bytes)));

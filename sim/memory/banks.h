@@ -1,4 +1,4 @@
-// Shared memory's banks: how many passes (wavefronts) a warp's access takes.
+// The banks of shared memory and L1: how many passes (wavefronts) a warp's access takes.
 #pragma once
 #include "model/instruction.h"
 
@@ -8,6 +8,11 @@ typedef struct Wavefronts {
     int total, conflicts;
 } Wavefronts;
 
-// Lanes that read one word share it; with `serial`, as for atomics, each takes its own turn.
+typedef enum BankUse {
+    BANKS_SHARED_LOAD, // a wide one takes half the passes if neighbouring lanes share their data
+    BANKS_PLAIN,       // lanes that use one word share it
+    BANKS_ATOMIC,      // lanes that use one word take turns
+} BankUse;
+
 Wavefronts banks_access(int banks, const Addresses *addresses, uint32_t mask, int bytes,
-                        bool serial);
+                        BankUse use);

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/alloc.h"
+
 // Shared lines weigh less than private ones, so this SM's can outnumber its even share of the tags.
 enum { TAG_HEADROOM = 2 };
 
@@ -14,6 +16,7 @@ void l2_init(L2 *l2, const Hardware *hardware, int64_t working_sms, MemoryCounte
         .counters = counters,
         .tags = tags_create(min64(lines, divide_up(lines * TAG_HEADROOM, working_sms))),
         .clock = 1,
+        .slices = NEW(Server, (size_t)hardware->l2.slices),
         .near_bytes = hardware->l2.bytes / hardware->l2.partitions,
         .dirty_limit = hardware->l2.bytes * fraction_from_percent(hardware->l2.dirty_pct) / WHOLE,
         .read_pace = pace_from_rate(hardware->l2.bytes_per_cycle * MILLI),
@@ -24,6 +27,7 @@ void l2_init(L2 *l2, const Hardware *hardware, int64_t working_sms, MemoryCounte
 
 void l2_release(L2 *l2) {
     free(l2->tags.tags);
+    free(l2->slices);
 }
 
 // Where a line still is, once `distance` bytes have entered after it.
@@ -73,6 +77,19 @@ static Ticks hit_latency(const L2 *l2, Found found) {
                              (found == FOUND_FAR ? hardware->l2.far_latency : 0));
 }
 
+// A buffer has been fetched whole, so SMs that the probe did not see share it. Every partition
+// then holds its own copies, and a line's chance of being one is a partition's size over the
+// buffer's.
+static bool still_cached(const L2 *l2, const L2Request *request) {
+    const BufferState *buffer = request->buffer;
+    if (buffer->bytes <= l2->near_bytes) return true;
+    if (buffer->sharing.reads.own < WHOLE) return false;
+    uint64_t chunk =
+        request->access.line * LINE_BYTES / (uint64_t)l2->hardware->dram.interleave_bytes;
+    uint64_t lap = (uint64_t)(buffer->fetched / buffer->bytes);
+    return (int64_t)(scramble(chunk ^ lap << 40) % (uint64_t)buffer->bytes) < l2->near_bytes;
+}
+
 // Whether other SMs have brought in sectors that this one has not. If not, gives its part of them.
 static Found found_by_others(L2 *l2, const L2Request *request, Fraction *share) {
     BufferState *buffer = request->buffer;
@@ -80,9 +97,10 @@ static Found found_by_others(L2 *l2, const L2Request *request, Fraction *share) 
     if (!buffer) return NOT_FOUND;
     const Sharing *sharing = &buffer->sharing.reads;
     *share = sharing->own;
-    if (buffer->fetched >= buffer->bytes && buffer->bytes <= l2->hardware->l2.bytes) {
+    if (request->requester.sms > 1 && buffer->fetched >= buffer->bytes &&
+        still_cached(l2, request)) {
         *share = 0;
-        return found_after(l2, buffer->bytes);
+        return FOUND_NEAR;
     }
     Found found = found_after(l2, request->requester.wave_distance);
     if (found == NOT_FOUND) return NOT_FOUND;
@@ -179,21 +197,39 @@ static Ticks write_served(L2 *l2, Ticks start, const L2Request *request) {
 }
 
 Ticks l2_write(L2 *l2, Ticks arrival, const L2Request *request) {
-    int64_t bytes = gpu_bytes(request, request->access.sectors, WHOLE) +
+    unsigned moved = widen(request->access.sectors, l2->hardware->l2.access_bytes);
+    int64_t bytes = gpu_bytes(request, moved, WHOLE) +
                     gpu_bytes(request, request->access.partial,
                               l2->hardware->l2.partial_write_cost * WHOLE / MILLI);
     return write_served(l2, serve(l2, arrival, pace_ticks(l2->write_pace, bytes)), request);
 }
 
-Ticks l2_atomic(L2 *l2, Ticks arrival, const L2Request *request, int repeats) {
+Ticks l2_atomic_turn(L2 *l2, Ticks arrival, const L2Request *request, int repeats) {
     const Hardware *hardware = l2->hardware;
-    // A line lives in one slice, so a small buffer keeps only a few atomic units busy.
-    int64_t units = hardware->l2.slices;
-    if (request->buffer) units = min64(units, divide_up(request->buffer->bytes, LINE_BYTES));
-    int64_t turns = request->requester.sms * max64(sector_count(request->access.sectors), repeats);
-    Ticks service = ticks_from_milli(hardware->l2.atomic_interval) * turns / max64(units, 1);
-    Ticks start = server_take(&l2->atomics, arrival, service);
-    Ticks done = l2_read(l2, start, request);
-    write_served(l2, start, request);
-    return done;
+    int64_t sms = request->requester.sms, slices = hardware->l2.slices;
+    Ticks work =
+        ticks_from_milli(hardware->l2.atomic_interval) * sector_count(request->access.sectors);
+    Ticks chain = ticks_from_milli(hardware->l2.atomic_latency) * repeats;
+
+    // A small buffer lies in few slices, and SMs that share a line all queue at its one slice.
+    int64_t chunks = INT64_MAX, sharers = 1;
+    if (request->buffer) {
+        chunks = divide_up(request->buffer->bytes, hardware->dram.interleave_bytes);
+        sharers = min64(sms, WHOLE / request->buffer->sharing.writes.own);
+    }
+    Ticks together = sms * max64(work / min64(slices, chunks), chain / chunks);
+    uint64_t chunk = request->access.line * LINE_BYTES / (uint64_t)hardware->dram.interleave_bytes;
+    Server *slice = &l2->slices[chunk % (uint64_t)slices];
+    Ticks turn = server_take(slice, server_take(&l2->atomics, arrival, together),
+                             sharers * max64(work, chain));
+    l2->atomics_done = max64(l2->atomics_done, max64(slice->free, l2->atomics.free));
+    l2->atomics_busy = max64(l2->atomics_busy, max64(slice->busy, l2->atomics.busy));
+    return turn;
+}
+
+// An atomic goes to the partition that owns the line, not to the SM's own copy.
+Ticks l2_atomic(L2 *l2, Ticks turn, const L2Request *request) {
+    Ticks done = l2_read(l2, turn, request);
+    write_served(l2, turn, request);
+    return max64(done, turn + hit_latency(l2, FOUND_FAR));
 }

@@ -48,7 +48,9 @@ typedef struct L2 {
     int64_t clock, write_clock; // bytes that entered, and that became dirty, on the whole GPU
     int64_t near_bytes, dirty_limit;
 
-    Server server, atomics;
+    Server server;
+    Server atomics, *slices; // all atomic units as one, and each alone
+    Ticks atomics_done, atomics_busy;
     Pace read_pace, write_pace;
     Load load;
     Ticks epoch_end, mean_wait;
@@ -63,5 +65,8 @@ Ticks l2_read(L2 *l2, Ticks arrival, const L2Request *request);
 // Returns when the write is accepted.
 Ticks l2_write(L2 *l2, Ticks arrival, const L2Request *request);
 
-// An atomic in which `repeats` lanes take turns at one address. Returns when its result arrives.
-Ticks l2_atomic(L2 *l2, Ticks arrival, const L2Request *request, int repeats);
+// When the atomic units take a line in which `repeats` lanes use one address.
+Ticks l2_atomic_turn(L2 *l2, Ticks arrival, const L2Request *request, int repeats);
+
+// Returns when the result reaches the warp.
+Ticks l2_atomic(L2 *l2, Ticks turn, const L2Request *request);

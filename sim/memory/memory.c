@@ -27,6 +27,7 @@ void memory_init(Memory *memory, const Hardware *hardware, const Workload *workl
         .line_ticks = ticks_from_milli(hardware->l1.line_interval),
         .wavefront_ticks = ticks_from_milli(hardware->shared.wavefront_interval),
     };
+    memory->request_ticks = pace_ticks(memory->port_out_pace, hardware->port.request_bytes);
     for (uint32_t i = 0; i < workload->buffer_count; i++)
         memory->buffers[i] =
             (BufferState){.sharing = sharing[i], .bytes = (int64_t)workload->buffers[i].bytes};
@@ -44,7 +45,7 @@ void memory_release(Memory *memory) {
 
 Cycle memory_idle_at(const Memory *memory) {
     const L2 *l2 = &memory->l2;
-    Ticks beyond = max64(max64(l2->server.free, l2->atomics.free), l2->dram.server.free);
+    Ticks beyond = max64(max64(l2->server.free, l2->atomics_done), l2->dram.server.free);
     Ticks own = max64(memory->pipeline.free, max64(memory->port_in.free, memory->port_out.free));
     return ticks_to_cycles(max64(own, beyond) + TICKS_PER_CYCLE - 1);
 }
@@ -65,9 +66,9 @@ static MemoryTiming access_shared(Memory *memory, Ticks now, const MemoryRequest
     const Hardware *hardware = memory->hardware;
     Operation operation = request->instruction->operation;
     bool atomic = operation == OP_ATOMIC || operation == OP_REDUCE;
-    Wavefronts wavefronts =
-        banks_access((int)hardware->shared.banks, addresses, request->effect->mask,
-                     request->instruction->bytes, atomic);
+    BankUse use = atomic ? BANKS_ATOMIC : operation == OP_LOAD ? BANKS_SHARED_LOAD : BANKS_PLAIN;
+    Wavefronts wavefronts = banks_access((int)hardware->shared.banks, addresses,
+                                         request->effect->mask, request->instruction->bytes, use);
     if (atomic) wavefronts.total *= (int)hardware->shared.atomic_passes;
     memory->counters.shared_wavefronts += request->requester.sms * wavefronts.total;
     memory->counters.bank_conflicts += request->requester.sms * wavefronts.conflicts;
@@ -140,7 +141,8 @@ static Ticks load_line(Memory *memory, Ticks *at, L2Request *request, bool cache
     request->access.sectors = (uint8_t)(wanted & ~held);
     *at = await_entry(memory, &memory->misses, *at);
     int64_t bytes = (int64_t)sector_count(request->access.sectors) * SECTOR_BYTES;
-    Ticks sent = server_take(&memory->port_in, *at, pace_ticks(memory->port_in_pace, bytes));
+    Ticks asked = server_take(&memory->port_out, *at, memory->request_ticks);
+    Ticks sent = server_take(&memory->port_in, asked, pace_ticks(memory->port_in_pace, bytes));
     Ticks done = max64(hit, l2_read(&memory->l2, sent, request));
     entries_hold(&memory->misses, done);
     if (tag) {
@@ -152,8 +154,7 @@ static Ticks load_line(Memory *memory, Ticks *at, L2Request *request, bool cache
 
 static Ticks send_data(Memory *memory, Ticks *at, const L2Request *request) {
     *at = await_entry(memory, &memory->stores, *at);
-    int64_t bytes = (int64_t)sector_count(request->access.sectors) * SECTOR_BYTES +
-                    memory->hardware->port.header_bytes;
+    int64_t bytes = (int64_t)sector_count(request->access.sectors) * SECTOR_BYTES;
     return server_take(&memory->port_out, *at, pace_ticks(memory->port_out_pace, bytes));
 }
 
@@ -169,9 +170,9 @@ static Ticks store_line(Memory *memory, Ticks *at, const L2Request *request, boo
 }
 
 static Ticks update_line(Memory *memory, Ticks *at, const L2Request *request, int repeats) {
-    Ticks done = l2_atomic(&memory->l2, send_data(memory, at, request), request, repeats);
-    entries_hold(&memory->stores, memory->l2.atomics.free);
-    return done;
+    Ticks accepted = l2_atomic_turn(&memory->l2, send_data(memory, at, request), request, repeats);
+    entries_hold(&memory->stores, accepted);
+    return l2_atomic(&memory->l2, accepted, request);
 }
 
 static void count_global(MemoryCounters *counters, const MemoryRequest *request, int64_t bytes,
@@ -189,6 +190,21 @@ static void count_global(MemoryCounters *counters, const MemoryRequest *request,
     }
 }
 
+// The slowest of L1's tags, its path to the registers and its banks.
+static Ticks l1_service(const Memory *memory, const MemoryRequest *request, const Coalesced *lines,
+                        int64_t bytes) {
+    const Instruction *instruction = request->instruction;
+    const Effect *effect = request->effect;
+    Ticks service = max64(lines->count * memory->line_ticks,
+                          pace_ticks(memory->l1_pace, max64(bytes, LINE_BYTES)));
+    if (lines->count < 2 || instruction->place != PLACE_NONE || effect->space != SPACE_GLOBAL ||
+        !memory->l1.sets)
+        return service;
+    Wavefronts passes = banks_access(LINE_BYTES / BANK_BYTES, &effect->addresses, effect->mask,
+                                     instruction->bytes, BANKS_PLAIN);
+    return max64(service, pace_ticks(memory->l1_pace, (int64_t)passes.total * LINE_BYTES));
+}
+
 static MemoryTiming access_global(Memory *memory, Ticks now, const MemoryRequest *request) {
     const Instruction *instruction = request->instruction;
     const Effect *effect = request->effect;
@@ -197,9 +213,7 @@ static MemoryTiming access_global(Memory *memory, Ticks now, const MemoryRequest
     find_lines(memory, request, &lines);
 
     int64_t bytes = (int64_t)count_lanes(effect->mask) * instruction->bytes;
-    Ticks service =
-        max64(max64(lines.count, 1) * memory->line_ticks, pace_ticks(memory->l1_pace, bytes));
-    Ticks start = server_take(&memory->pipeline, now, service);
+    Ticks start = server_take(&memory->pipeline, now, l1_service(memory, request, &lines, bytes));
 
     bool addressed = instruction->place == PLACE_NONE && lines.count > 0;
     bool cached = addressed && memory->l1.sets && !instruction->bypass_l1;

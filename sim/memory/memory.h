@@ -16,7 +16,7 @@ typedef struct Memory {
     Server pipeline, port_in, port_out;
     Ticks shared_busy; // the part of the pipeline's work that was shared memory's
     Pace l1_pace, port_in_pace, port_out_pace;
-    Ticks line_ticks, wavefront_ticks;
+    Ticks line_ticks, wavefront_ticks, request_ticks;
 } Memory;
 
 // One issue of a memory instruction or a shuffle.

@@ -87,7 +87,7 @@ typedef struct Hardware {
     } l1;
     struct {
         Milli read_bytes_per_cycle, write_bytes_per_cycle;
-        int64_t header_bytes;
+        int64_t request_bytes;
     } port;
     struct {
         int64_t bytes, partitions;
@@ -95,7 +95,7 @@ typedef struct Hardware {
         int64_t bytes_per_cycle, access_bytes;
         Milli write_pct, partial_write_cost, dirty_pct;
         int64_t slices;
-        Milli atomic_interval;
+        Milli atomic_interval, atomic_latency;
     } l2;
     struct {
         Milli bandwidth_gbs;

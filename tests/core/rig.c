@@ -1,0 +1,69 @@
+#include "rig.h"
+
+#include <criterion/criterion.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/alloc.h"
+#include "config/config.h"
+#include "trace/trace.h"
+
+Hardware rig_hardware(const char *config, const char *settings) {
+    char *copy = alloc_string(settings, strlen(settings)), *rest = copy;
+    Define defines[128];
+    size_t count = 0;
+    for (char *pair; (pair = strsep(&rest, " "));) {
+        const char *key = strsep(&pair, "=");
+        if (pair) defines[count++] = (Define){key, pair};
+    }
+    Hardware hardware;
+    Error error;
+    bool loaded = config_load(config, defines, count, &hardware, &error);
+    free(copy);
+    cr_assert(loaded, "%s", error.message);
+    return hardware;
+}
+
+bool rig_open(Rig *rig, const Hardware *hardware, const char *trace, SmOptions options,
+              Error *error) {
+    *rig = (Rig){.hardware = *hardware, .source = {"test.trace", trace, strlen(trace)}};
+    rig->workload = trace_load(&rig->source, hardware, &LAUNCH_OPTIONS_NONE, error);
+    cr_assert(rig->workload, "line %d: %s\n%s", error->line, error->message, trace);
+    rig->sm = sm_create(hardware, rig->workload, options, error);
+    if (!rig->sm) rig_close(rig);
+    return rig->sm;
+}
+
+void rig_close(Rig *rig) {
+    sm_destroy(rig->sm);
+    rig->workload->destroy(rig->workload);
+}
+
+Outcome run_on(const char *config, const char *settings, const char *trace) {
+    Hardware hardware = rig_hardware(config, settings);
+    Rig rig;
+    Error error;
+    cr_assert(rig_open(&rig, &hardware, trace, (SmOptions){0}, &error), "%s", error.message);
+    cr_assert(sm_run(rig.sm, END_OF_TIME, &error), "%s", error.message);
+    Outcome outcome = {sm_results(rig.sm), sm_counters(rig.sm)};
+    rig_close(&rig);
+    return outcome;
+}
+
+Outcome run_toy(const char *settings, const char *trace) {
+    return run_on("toy", settings, trace);
+}
+
+Cycle toy_cycles(const char *settings, const char *trace) {
+    return run_toy(settings, trace).results.cycles;
+}
+
+Error toy_failure(SmOptions options, const char *trace) {
+    Hardware hardware = rig_hardware("toy", "");
+    Rig rig;
+    Error error;
+    if (!rig_open(&rig, &hardware, trace, options, &error)) return error;
+    cr_assert_not(sm_run(rig.sm, END_OF_TIME, &error), "it ran to the end");
+    rig_close(&rig);
+    return error;
+}

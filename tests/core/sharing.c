@@ -1,0 +1,41 @@
+// Lines that other SMs bring into L2, which one simulated SM must infer.
+#include <criterion/criterion.h>
+
+#include "rig.h"
+
+static double megabytes_read(const char *settings, const char *trace) {
+    return (double)run_on("h100", settings, trace).results.dram_read_bytes / (1 << 20);
+}
+
+// Each block reads 64K that its row shares, and 64K that its column shares.
+#define PANELS                                                                                     \
+    "buffer a 1G; buffer b 1G\n"                                                                   \
+    "for k in 0..16 {\n"                                                                           \
+    "  ldg.128 x, a[(blockIdx.y * 16 + k) * 256 + tid]\n"                                          \
+    "  ldg.128 y, b[(blockIdx.x * 16 + k) * 256 + tid]\n"                                          \
+    "}"
+
+Test(sharing, private_data_is_read_in_full) {
+    expect_near(megabytes_read("", "block 256; grid 8192; buffer a 1G; ldg x, a[gid]"), 8, 0.01);
+}
+
+Test(sharing, a_wave_fetches_each_shared_panel_once) {
+    expect_near(megabytes_read("", "block 256; grid 8, 8;" PANELS), 1, 0.05);
+}
+
+Test(sharing, later_waves_fetch_again_only_what_l2_has_lost) {
+    expect_near(megabytes_read("", "block 256; grid 64, 64;" PANELS), 8, 1);
+    // Four waves each read all 4 MB of b.
+    expect_near(megabytes_read("l2.bytes=2M", "block 256; grid 64, 64;" PANELS), 4 + 4 * 4, 2);
+}
+
+Test(sharing, neighbours_fetch_a_halo_once) {
+    const char *rows = "block 256; grid 16, 2048; buffer a 1G\n"
+                       "for j in 0..3 { ldg v[j], a[gid + j * 4096] }";
+    expect_near(megabytes_read("", rows), 32, 3);
+}
+
+Test(sharing, a_buffer_that_fits_in_l2_is_fetched_at_most_once) {
+    const char *gather = "block 256; grid 8192; buffer a 4M; ldg x, a[hash(gid) % 1M]";
+    expect_near(megabytes_read("", gather), 4, 0.1);
+}

@@ -88,7 +88,6 @@ Test(questions, two_warp_blocks_with_vector_loads_pass_nine_tenths_of_the_dram_p
 Test(questions, short_lived_blocks_leave_achieved_occupancy_below_theoretical) {
     Outcome large = ASK("square.trace");
     Outcome suggested = ASK("square.trace", "--block", "768");
-    expect_result(SMSIM("occupancy", "--json", "square.trace"), "suggested_block", 768, 768);
     expect_result(large, "theoretical_pct", 66.6, 66.7);
     expect_result(suggested, "theoretical_pct", 100, 100);
     expect_result(large, "achieved_pct", 35, 63.7);

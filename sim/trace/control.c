@@ -2,11 +2,6 @@
 #include "trace/runner.h"
 #include <inttypes.h>
 
-// Between two instructions this many steps are ordinary. Only the rest count against the budget.
-enum { FREE_STEPS = 100 };
-
-// Each function below returns the warp's next step, or NULL after an error.
-
 static const Step *partner_of(const TraceRunner *runner, const Step *step) {
     return &runner->program->steps.items[step->partner];
 }
@@ -32,6 +27,8 @@ static bool assign(TraceRunner *runner, Warp *warp, uint32_t variable, TermId te
     value_keep(&warp->variables[variable], &value, warp->lanes[variable]);
     return true;
 }
+
+// From here on, a function that returns a step returns the warp's next, or NULL after an error.
 
 // Goes on after `step` with those of `lanes` that have not exited, or else to where others wait.
 static const Step *resume(const TraceRunner *runner, Warp *warp, const Step *step, uint32_t lanes) {
@@ -135,20 +132,29 @@ static const Step *run_step(TraceRunner *runner, Warp *warp, const Step *step, E
     }
 }
 
+bool warp_charge(TraceRunner *runner, const Warp *warp, Span span, Error *error) {
+    runner->steps_left -= runner->evaluator.work;
+    runner->evaluator.work = 0;
+    if (runner->steps_left >= 0) return true;
+    error_at(error, runner->program->workload.source, span,
+             "the work budget of %" PRId64 " steps ran out here, on loops and expressions that "
+             "issue no instruction",
+             runner->step_budget);
+    return warp_blame(warp, warp->active ? lowest_bit(warp->active) : 0, error);
+}
+
 bool warp_run_control(TraceRunner *runner, Warp *warp, const Step *step, Error *error) {
     int64_t *work = &runner->evaluator.work;
-    for (*work = -FREE_STEPS; step->kind > STEP_END; ++*work) {
-        if (step->kind == STEP_NEXT && *work > runner->step_budget - runner->idle_steps) {
-            error_at(error, runner->program->workload.source, step->span,
-                     "this loop has spent the work budget of %" PRId64
-                     " steps on trips that issue no instruction",
-                     runner->step_budget);
-            return warp_blame(warp, warp->active ? lowest_bit(warp->active) : 0, error);
-        }
-        step = run_step(runner, warp, step, error);
-        if (!step) return false;
+    *work = -FREE_STEPS;
+    while (step->kind > STEP_END) {
+        // A trip's work is charged to its loop, and work outside loops to the last step.
+        const Step *next = run_step(runner, warp, step, error);
+        if (!next) return false;
+        if (++*work > 0 && (step->kind == STEP_NEXT || next->kind <= STEP_END) &&
+            !warp_charge(runner, warp, step->span, error))
+            return false;
+        step = next;
     }
-    runner->idle_steps += max64(*work, 0);
     warp->step = step;
     return true;
 }

@@ -8,6 +8,7 @@ typedef struct Register {
     NameId name;
     int64_t index; // -1 for none
     uint8_t words;
+    uint8_t written; // bit w is set if any instruction writes word w
     bool predicate;
     uint32_t first_step; // the first to mention it; registers are numbered in that order
 } Register;

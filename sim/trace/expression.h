@@ -6,12 +6,12 @@
 
 // The operators that always evaluate both operands. -a is 0 - a, !a is a == 0 and ~a is a ^ -1;
 // log2 and hash ignore their second operand.
+// clang-format off
 #define STRICT_OPERATORS(X)                                                                        \
-    X(ADD)                                                                                         \
-    X(SUBTRACT)                                                                                    \
-    X(MULTIPLY) X(DIVIDE) X(REMAINDER) X(SHIFT_LEFT) X(SHIFT_RIGHT) X(AND) X(OR) X(XOR) X(LESS)    \
-        X(AT_MOST) X(GREATER) X(AT_LEAST) X(EQUAL) X(UNEQUAL) X(MIN) X(MAX) X(CDIV) X(LOG2)        \
-            X(HASH)
+    X(ADD) X(SUBTRACT) X(MULTIPLY) X(DIVIDE) X(REMAINDER) X(SHIFT_LEFT) X(SHIFT_RIGHT)             \
+    X(AND) X(OR) X(XOR) X(LESS) X(AT_MOST) X(GREATER) X(AT_LEAST) X(EQUAL) X(UNEQUAL)              \
+    X(MIN) X(MAX) X(CDIV) X(LOG2) X(HASH)
+// clang-format on
 
 typedef enum TermKind {
     TERM_CONSTANT,

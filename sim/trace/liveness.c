@@ -23,6 +23,12 @@ void liveness_leave_out(Liveness *liveness, uint16_t reg) {
     liveness->sizes[reg] = 0;
 }
 
+// Words that nothing writes, as when `hmma` reads what `mov` wrote, would be live for ever.
+static unsigned words_needed(const Liveness *liveness, Use source) {
+    unsigned written = source.words & liveness->drafts->registers.items[source.reg].written;
+    return written ? written : source.words;
+}
+
 static void walk_instruction(Walk *walk, const Step *step) {
     Liveness *liveness = &walk->liveness;
     const uint8_t *live = liveness->live;
@@ -32,7 +38,7 @@ static void walk_instruction(Walk *walk, const Step *step) {
     for (int i = 0; i < USE_COUNT; i++) uses[i].live_after = live[uses[i].reg];
     set_live(liveness, result->reg, live[result->reg] & ~(unsigned)result->words);
     for (int i = 0; i < MAX_OPERANDS; i++)
-        set_live(liveness, uses[i].reg, live[uses[i].reg] | uses[i].words);
+        set_live(liveness, uses[i].reg, live[uses[i].reg] | words_needed(liveness, uses[i]));
     for (int i = 0; i < USE_COUNT; i++) uses[i].live_before = live[uses[i].reg];
     if (walk->visiting) liveness->visit(liveness, step, liveness->taken, after);
 }
@@ -43,28 +49,28 @@ static uint8_t *save(const Walk *walk) {
 
 // Adds a saved set to the live one, or puts it in its place.
 static void restore(Walk *walk, const uint8_t *saved, bool adding) {
+    enum { CHUNK = 256 }; // few of many registers differ
     Liveness *liveness = &walk->liveness;
-    if (memcmp(saved, liveness->live, walk->count) == 0) return;
-    for (size_t reg = 0; reg < walk->count; reg++)
-        set_live(liveness, reg, saved[reg] | (adding ? liveness->live[reg] : 0));
+    for (size_t first = 0; first < walk->count; first += CHUNK) {
+        size_t count = walk->count - first < CHUNK ? walk->count - first : CHUNK;
+        if (memcmp(saved + first, liveness->live + first, count) == 0) continue;
+        for (size_t reg = first; reg < first + count; reg++)
+            set_live(liveness, reg, saved[reg] | (adding ? liveness->live[reg] : 0));
+    }
 }
 
 static uint32_t walk_branch(Walk *walk, uint32_t end) {
     const Step *steps = walk->liveness.program->steps.items;
     uint32_t start = steps[end].partner;
+    uint32_t middle = steps[start].partner; // the end, if there is no `else`
+    uint8_t *after = save(walk);
+    walk_steps(walk, middle + 1, end);
     uint8_t *other_side = save(walk);
-    walk_steps(walk, start + 1, end);
-    if (steps[start].kind == STEP_ELSE) {
-        uint8_t *after = other_side;
-        other_side = save(walk);
-        restore(walk, after, false);
-        free(after);
-        end = start;
-        while (steps[start].kind != STEP_IF || steps[start].partner != end) start--;
-        walk_steps(walk, start + 1, end);
-    }
+    restore(walk, after, false);
+    walk_steps(walk, start + 1, middle);
     restore(walk, other_side, true);
     free(other_side);
+    free(after);
     return start;
 }
 

@@ -2,7 +2,6 @@
 #include "trace/lexer.h"
 #include "trace/lower.h"
 #include <inttypes.h>
-#include <stdlib.h>
 
 enum { DEFAULT_BITS = 32, WORD_BYTES = 4, MAX_PENDING_GROUPS = 15 };
 
@@ -65,8 +64,9 @@ static void lower_registers(Lowering *lowering, const InstructionSyntax *instruc
     for (int i = 0; i < MAX_OPERANDS; i++)
         draft->uses[i] = lower_register(lowering, &instruction->sources[i],
                                         i == 0 && has_data ? moved : mnemonic->words[1 + i]);
-    draft->uses[USE_RESULT] =
-        lower_register(lowering, &instruction->result, moved ? moved : mnemonic->words[0]);
+    Use result = lower_register(lowering, &instruction->result, moved ? moved : mnemonic->words[0]);
+    lowering->drafts->registers.items[result.reg].written |= result.words;
+    draft->uses[USE_RESULT] = result;
 }
 
 static void lower_address(Lowering *lowering, const AddressSyntax *address, int64_t bytes) {
@@ -140,12 +140,9 @@ void lower_instruction(Lowering *lowering, const Statement *statement) {
 void lower_warn_of_unwritten(Lowering *lowering) {
     const Drafts *drafts = lowering->drafts;
     Program *program = lowering->program;
-    bool *written = NEW(bool, drafts->registers.count);
-    for (size_t i = 0; i < drafts->instructions.count; i++)
-        written[drafts->instructions.items[i].uses[USE_RESULT].reg] = true;
     for (size_t i = 1; i < drafts->registers.count && !program->warnings.length; i++) {
         const Register *reg = &drafts->registers.items[i];
-        if (written[i] || reg->index < 0) continue;
+        if (reg->written || reg->index < 0) continue;
         const Draft *reader =
             &drafts->instructions.items[program->steps.items[reg->first_step].draft];
         text_printf(&program->warnings,
@@ -153,5 +150,4 @@ void lower_warn_of_unwritten(Lowering *lowering) {
                     reader->line, lowering->syntax->names.items[reg->name].text, reg->index);
     }
     program->workload.warnings = program->warnings.data;
-    free(written);
 }

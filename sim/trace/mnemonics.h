@@ -18,10 +18,10 @@ typedef enum Form {
 
 typedef struct Mnemonic {
     const char *name;
+    const char *const *modifiers; // those that leave its timing alone; ends in NULL
     Form form;
     Operation operation;
     Pipe pipe;
-    const char *const *modifiers; // those that leave its timing alone; ends in NULL
     uint16_t work, flops;
     uint8_t words[1 + MAX_OPERANDS]; // of its result and each source; 0 stands for 1
     bool sized;                      // takes a width, such as .128

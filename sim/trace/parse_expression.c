@@ -92,7 +92,7 @@ static void fail_undeclared(Parser *parser, Span span) {
     const Syntax *syntax = parser->syntax;
     NameId id = parser_name(parser, span);
     const Name *name = &syntax->names.items[id];
-    if (name->written[0] || name->written[1])
+    if (name_is_written(name))
         parser_fail(parser, span,
                     "'%s' is a register, and registers carry no values; an expression needs a "
                     "`param`, a `let` or a loop's variable",

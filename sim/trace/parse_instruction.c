@@ -146,6 +146,12 @@ static StatementId find_buffer(Parser *parser, Span name) {
     StatementId declaration = parser_declaration(parser, name);
     const Syntax *syntax = parser->syntax;
     if (syntax->statements.items[declaration].kind == STATEMENT_BUFFER) return declaration;
+    NameId id = parser_name(parser, name);
+    if (name_is_written(&syntax->names.items[id]))
+        parser_fail(parser, name,
+                    "expected an address, but '%s' is a register; the order is `ldg d, ADDRESS` "
+                    "and `stg ADDRESS, s`",
+                    syntax->names.items[id].text);
     if (parser->failed) return 0;
     Nearest nearest = parser_nearest(parser, name);
     for (size_t i = 1; i < syntax->statements.count; i++)
@@ -264,13 +270,11 @@ static void fail_unwritten(Parser *parser, const RegisterSyntax *source) {
     Nearest nearest = parser_nearest(parser, span);
     for (size_t i = 1; i < syntax->names.count; i++) {
         const Name *other = &syntax->names.items[i];
-        if (other->written[0] || other->written[1]) nearest_offer(&nearest, other->text);
+        if (name_is_written(other)) nearest_offer(&nearest, other->text);
     }
-    parser_fail(parser, span, "'%s' is read, but no instruction writes it", name->text);
+    parser_fail(parser, span, "'%s' is read, but no instruction writes it (`mov %s, 0` would)",
+                name->text, name->text);
     error_suggest(parser->error, &nearest);
-    if (!nearest.best)
-        error_append(parser->error, "; for a value that is ready, put `mov %s, 0` first",
-                     name->text);
 }
 
 void parser_check_reads(Parser *parser) {

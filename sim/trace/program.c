@@ -9,16 +9,17 @@ const char *program_keep(Program *program, const char *text, size_t length) {
 }
 
 void program_link(Program *program) {
+    Step *steps = program->steps.items;
     uint32_t open[TRACE_MAX_NESTING] = {0};
     uint8_t depth = 0;
     for (uint32_t i = 0; i < program->steps.count; i++) {
-        Step *step = &program->steps.items[i];
-        StepKind kind = step->kind;
+        StepKind kind = steps[i].kind;
         if (depth && (kind == STEP_ELSE || kind == STEP_END_IF || kind == STEP_NEXT)) {
-            step->partner = open[--depth];
-            program->steps.items[step->partner].partner = i;
+            Step *opener = &steps[open[--depth]];
+            steps[i].partner = opener->kind == STEP_ELSE ? opener->partner : open[depth];
+            opener->partner = i;
         }
-        step->depth = depth;
+        steps[i].depth = depth;
         if (kind == STEP_IF || kind == STEP_ELSE || kind == STEP_LOOP) open[depth++] = i;
         if (depth > program->depth) program->depth = depth;
     }

@@ -11,7 +11,7 @@ typedef enum StepKind {
     STEP_LET,     // terms: the value
     STEP_IF,      // terms: the condition. Its partner is its STEP_ELSE, or else its STEP_END_IF
     STEP_ELSE,    // its partner is the STEP_END_IF
-    STEP_END_IF,  // its partner is the STEP_ELSE, or else the STEP_IF
+    STEP_END_IF,  // its partner is the STEP_IF
     STEP_LOOP,    // terms: from, to and step. It and its STEP_NEXT are partners
     STEP_NEXT,
     STEP_EXIT,

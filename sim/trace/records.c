@@ -5,11 +5,6 @@
 
 enum { ASYNC_TALLY = 1, MOST_LISTED = (USE_COUNT + 1) * MAX_REGISTER_WORDS };
 
-typedef struct Word {
-    bool written;  // if not, nothing need wait for it
-    uint16_t hold; // its second slot, or 0
-} Word;
-
 typedef struct Slots {
     uint16_t items[MOST_LISTED];
     uint32_t count;
@@ -18,7 +13,7 @@ typedef struct Slots {
 typedef struct Recorder {
     const Drafts *drafts;
     uint16_t *first_words; // by register
-    Word *words;
+    uint16_t *holds;       // by word: its second slot, or 0
     uint32_t slot_count;
     LIST(uint16_t) pool;
 } Recorder;
@@ -43,16 +38,21 @@ static Slots words_of(const Recorder *recorder, Use use) {
     return words;
 }
 
+// Nothing need wait for a word that no instruction writes.
+static Slots written_words_of(const Recorder *recorder, Use use) {
+    use.words &= recorder->drafts->registers.items[use.reg].written;
+    return words_of(recorder, use);
+}
+
 // The words that it reads only after it has issued. Those that it also writes are busy for longer.
 static Slots read_late(const Recorder *recorder, const Draft *draft) {
     Slots late = {0};
     if (draft->mnemonic->pipe != PIPE_MIO && draft->mnemonic->pipe != PIPE_GLOBAL) return late;
     Slots result = words_of(recorder, draft->uses[USE_RESULT]);
     for (int i = 0; i < MAX_OPERANDS; i++) {
-        Slots words = words_of(recorder, draft->uses[i]);
+        Slots words = written_words_of(recorder, draft->uses[i]);
         for (uint32_t w = 0; w < words.count; w++)
-            if (recorder->words[words.items[w]].written && !contains(&result, words.items[w]))
-                add_slot(&late, words.items[w]);
+            if (!contains(&result, words.items[w])) add_slot(&late, words.items[w]);
     }
     return late;
 }
@@ -64,16 +64,12 @@ static void number_slots(Recorder *recorder) {
         recorder->first_words[reg] = (uint16_t)recorder->slot_count;
         recorder->slot_count += drafts->registers.items[reg].words;
     }
-    recorder->words = NEW(Word, recorder->slot_count + 1);
-    for (size_t i = 0; i < drafts->instructions.count; i++) {
-        Slots result = words_of(recorder, drafts->instructions.items[i].uses[USE_RESULT]);
-        for (uint32_t w = 0; w < result.count; w++) recorder->words[result.items[w]].written = true;
-    }
+    recorder->holds = NEW(uint16_t, recorder->slot_count + 1);
     for (size_t i = 0; i < drafts->instructions.count; i++) {
         Slots late = read_late(recorder, &drafts->instructions.items[i]);
         for (uint32_t w = 0; w < late.count; w++) {
-            Word *word = &recorder->words[late.items[w]];
-            if (!word->hold) word->hold = (uint16_t)recorder->slot_count++;
+            uint16_t *hold = &recorder->holds[late.items[w]];
+            if (!*hold) *hold = (uint16_t)recorder->slot_count++;
         }
     }
 }
@@ -89,15 +85,14 @@ static void record_hazards(Recorder *recorder, const Draft *draft, Instruction *
     Slots writes = words_of(recorder, draft->uses[USE_RESULT]);
     Slots holds = read_late(recorder, draft);
     for (int i = 0; i < USE_COUNT; i++) {
-        Slots words = words_of(recorder, draft->uses[i]);
+        Slots words = written_words_of(recorder, draft->uses[i]);
         for (uint32_t w = 0; w < words.count; w++) {
-            const Word *word = &recorder->words[words.items[w]];
-            if (word->written) add_slot(&waits, words.items[w]);
-            if (i == USE_RESULT && word->hold) add_slot(&waits, word->hold);
+            uint16_t hold = recorder->holds[words.items[w]];
+            add_slot(&waits, words.items[w]);
+            if (i == USE_RESULT && hold) add_slot(&waits, hold);
         }
     }
-    for (uint32_t i = 0; i < holds.count; i++)
-        holds.items[i] = recorder->words[holds.items[i]].hold;
+    for (uint32_t i = 0; i < holds.count; i++) holds.items[i] = recorder->holds[holds.items[i]];
     record->waits = keep_list(recorder, &waits);
     record->writes = keep_list(recorder, &writes);
     record->holds = keep_list(recorder, &holds);
@@ -168,5 +163,5 @@ void make_records(Program *program, const Drafts *drafts) {
     program->workload.instruction_count = count;
     program->workload.slot_count = recorder.slot_count;
     free(recorder.first_words);
-    free(recorder.words);
+    free(recorder.holds);
 }

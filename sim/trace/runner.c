@@ -119,8 +119,11 @@ static inline bool move_on(TraceRunner *runner, Warp *warp, Error *error) {
 // Out of line, so that plain instructions do not pay for its stack frame.
 __attribute__((noinline)) static bool execute_with_values(TraceRunner *runner, Warp *warp,
                                                           Effect *effect, Error *error) {
+    runner->evaluator.work = -FREE_STEPS;
     bool done = warp->step->kind == STEP_ACCESS ? run_access(runner, warp, effect, error)
                                                 : run_barrier(runner, warp, effect, error);
+    if (done && runner->evaluator.work > 0)
+        done = warp_charge(runner, warp, warp->step->span, error);
     return done && move_on(runner, warp, error);
 }
 
@@ -144,7 +147,9 @@ static uint32_t lanes_present(const TraceRunner *runner, int64_t warp_in_block) 
 
 static bool start_block(Runner *base, int slot, int64_t block, Error *error) {
     TraceRunner *runner = (TraceRunner *)base;
-    Dim3 position = dim3_position(runner->program->workload.launch.grid, block);
+    const Step *steps = runner->program->steps.items;
+    Dim3 grid = runner->program->workload.launch.grid;
+    Dim3 position = block < grid.x ? (Dim3){block, 0, 0} : dim3_position(grid, block);
     for (int w = 0; w < runner->warps_per_block; w++) {
         Warp *warp = &runner->warps[slot * runner->warps_per_block + w];
         Value *variables = warp->variables;
@@ -155,7 +160,11 @@ static bool start_block(Runner *base, int slot, int64_t block, Error *error) {
         variables[BUILTIN_BLOCK_INDEX + 1].base = position.y;
         variables[BUILTIN_BLOCK_INDEX + 2].base = position.z;
         warp->active = warp->alive = lanes_present(runner, w);
-        if (!warp_run_control(runner, warp, runner->program->steps.items, error)) return false;
+        if (!warp_run_control(runner, warp, steps, error)) return false;
+        if (warp->step->instruction) continue;
+        // A warp that issues nothing has no free steps, or a huge grid of them would never end.
+        runner->evaluator.work += FREE_STEPS + 1;
+        if (!warp_charge(runner, warp, steps->span, error)) return false;
     }
     return true;
 }
@@ -195,7 +204,7 @@ Runner *trace_open(const Workload *workload, int block_slots, int64_t step_budge
     runner->program = program;
     runner->threads_per_block = dim3_count(workload->launch.block);
     runner->warps_per_block = (int)divide_up(runner->threads_per_block, WARP_SIZE);
-    runner->step_budget = step_budget;
+    runner->step_budget = runner->steps_left = step_budget;
     runner->evaluator.terms = program->terms.items;
 
     size_t count = (size_t)max64(block_slots, 1) * (size_t)runner->warps_per_block;

@@ -30,9 +30,16 @@ typedef struct TraceRunner {
     Warp *warps;
     int warps_per_block;
     int64_t threads_per_block;
-    int64_t step_budget, idle_steps;
+    int64_t step_budget, steps_left;
     Evaluator evaluator;
 } TraceRunner;
+
+// This many steps and terms for an instruction are ordinary. Only the rest count against the
+// budget.
+enum { FREE_STEPS = 100 };
+
+// Takes the evaluator's work from the budget, and fails at `span` once that is spent.
+bool warp_charge(TraceRunner *runner, const Warp *warp, Span span, Error *error);
 
 // Adds the block and the lane's thread to an error. Returns false.
 bool warp_blame(const Warp *warp, int lane, Error *error);

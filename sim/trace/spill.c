@@ -180,15 +180,14 @@ static void load_operands(Spiller *spiller, uint32_t at, const Use uses[USE_COUN
     bool missing[USE_COUNT] = {false};
     for (int i = 0; i < USE_COUNT; i++) {
         Candidate *candidate = &spiller->candidates[uses[i].reg];
+        candidate->next_use = at;
         if (!candidate->spilled || candidate->loaded) continue;
         missing[i] = uses[i].live_before != 0;
         candidate->loaded = true;
-        candidate->next_use = at;
         spiller->loaded_words += size_of(spiller, uses[i].reg);
         *LIST_PUSH(spiller->loaded) = uses[i].reg;
     }
-    while (spiller->loaded.count &&
-           spiller->points[at].taken + spiller->loaded_words > spiller->regs)
+    while (spiller->points[at].taken + spiller->loaded_words > spiller->regs)
         unload_furthest(spiller);
     for (int i = 0; i < USE_COUNT; i++)
         if (missing[i])

@@ -15,6 +15,10 @@ typedef struct Name {
     bool holds_data;         // written by more than isetp and fsetp
 } Name;
 
+static inline bool name_is_written(const Name *name) {
+    return name->written[0] || name->written[1];
+}
+
 typedef struct RegisterSyntax {
     NameId name; // 0 for a constant or an empty position
     TermId index;

@@ -1,0 +1,36 @@
+#include "recorded.h"
+
+#include <criterion/criterion.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/files.h"
+
+static void release(void *object) {
+    Recorded *recorded = object;
+    recorder_destroy(recorded->recorder);
+    run_close(&recorded->run);
+    free(recorded);
+}
+
+void finish_recording(Recorded *recorded) {
+    Error error;
+    for (; !recorder_finished(recorded->recorder); recorded->steps++)
+        cr_assert(recorder_step(recorded->recorder, &error), "%s", error.message);
+    recorded->run.results = sm_results(recorded->run.sm);
+    recorded->recording = recorder_recording(recorded->recorder);
+}
+
+Recorded *record(const char *config, const char *trace, RecorderOptions options) {
+    Recorded *recorded = keep_until_end(NEW(Recorded, 1), release);
+    recorded->source = (Source){"test.trace", trace, strlen(trace)};
+    Job job = JOB_DEFAULT;
+    job.config = config;
+    job.source = &recorded->source;
+    Run *run = &recorded->run;
+    Error error;
+    cr_assert(job_open(&job, run, &error), "%s", error.message);
+    recorded->recorder = recorder_create(run->sm, &run->hardware, run->workload, options);
+    finish_recording(recorded);
+    return recorded;
+}

@@ -5,7 +5,7 @@ from html import escape
 from score import Outcome, mean_error
 
 SIDE, ERROR_HEIGHT, LEFT, TOP, GAP = 360, 150, 70, 64, 24
-LOWEST_DECADE, HIGHEST_DECADE = 3.5, 7.75
+LOWEST_DECADE, HIGHEST_DECADE = 3.5, 8
 DECADES = {4: "10k", 5: "100k", 6: "1M", 7: "10M"}
 LARGEST_ERROR = 30
 COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7"]
@@ -63,7 +63,7 @@ def panel(title: str, series: Series) -> list[str]:
 
 def draw(panels: dict[str, Series]) -> str:
     width, height = (LEFT + SIDE + GAP) * len(panels), TOP + SIDE + GAP + ERROR_HEIGHT + 48
-    heading = "smsim against a real H100, with the mean error of each set"
+    heading = "Against a real H100, with each set's mean error"
     parts = [f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" '
              f'height="{height}" font-family="sans-serif" font-size="12" fill="#222" role="img">',
              f"<title>{heading}</title>", f'<rect width="{width}" height="{height}" fill="#fff"/>',

@@ -1,6 +1,7 @@
 #include "study/job.h"
 
 #include "base/arithmetic.h"
+#include "sass/sass.h"
 #include "trace/trace.h"
 
 #include <stdio.h>
@@ -37,7 +38,9 @@ static bool check_extension(const Source *source, Error *error) {
 bool job_load(const Job *job, Run *run, Error *error) {
     *run = (Run){0};
     if (!load_hardware(job, &run->hardware, error)) return false;
-    if (check_extension(job->source, error))
+    if (sass_is_listing(job->source))
+        run->workload = sass_load(job->source, &run->hardware, &job->launch, error);
+    else if (check_extension(job->source, error))
         run->workload = trace_load(job->source, &run->hardware, &job->launch, error);
     return run->workload != NULL;
 }

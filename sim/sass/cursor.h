@@ -1,0 +1,37 @@
+// A stretch of a listing, consumed from the left.
+#pragma once
+#include "base/error.h"
+
+typedef struct Cursor {
+    const char *at, *end;
+} Cursor;
+
+static inline size_t cursor_length(Cursor text) {
+    return (size_t)(text.end - text.at);
+}
+
+static inline bool cursor_empty(Cursor text) {
+    return text.at == text.end;
+}
+
+// For "%.*s". Long text is cut, so that it cannot crowd out the rest of a message.
+#define CURSOR_ARGS(text) (int)(cursor_length(text) < 200 ? cursor_length(text) : 200), (text).at
+
+Cursor cursor_of(const char *string);
+Span cursor_span(Cursor text, const Source *source);
+bool cursor_is(Cursor text, const char *string);
+int cursor_compare(Cursor a, Cursor b);
+
+// Blanks are spaces, tabs, carriage returns and no-break spaces.
+void cursor_skip_blanks(Cursor *text);
+
+// Each of these first skips blanks.
+Cursor cursor_line(Cursor *text);                  // consumes the newline too
+Cursor cursor_word(Cursor *text);                  // up to a blank
+Cursor cursor_name(Cursor *text);                  // letters, digits and underscores
+bool cursor_take(Cursor *text, const char *start); // a space in `start` matches any blanks
+bool cursor_hex(Cursor *text, uint64_t *value);    // with or without 0x
+bool cursor_decimal(Cursor *text, uint64_t *value);
+
+// Moves past the next occurrence of `mark`, if there is one.
+bool cursor_find(Cursor *text, const char *mark);

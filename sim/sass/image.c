@@ -1,0 +1,77 @@
+#include "sass/image.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Offsets in bank 0, as the compiler's code reads them.
+typedef struct DriverLayout {
+    uint32_t block, grid, shared_window, local_window, stack, dynamic_smem, arguments;
+} DriverLayout;
+
+static DriverLayout driver_layout(int architecture) {
+    if (architecture >= 100) return (DriverLayout){0x360, 0x370, 0x2f0, 0x2f8, 0x37c, 0x2ac, 0x380};
+    return (DriverLayout){0x0, 0xc, 0x18, 0x20, 0x28, 0x2c, architecture >= 90 ? 0x210 : 0x160};
+}
+
+void image_free(Image *image) {
+    for (int i = 0; i < CONSTANT_BANKS; i++) {
+        free(image->banks[i].bytes);
+        free(image->banks[i].known);
+    }
+    for (uint32_t i = 0; i < image->buffer_count; i++) {
+        free((char *)image->buffers[i].name);
+        free(image->contents[i].bytes);
+    }
+}
+
+void image_set_constant(Image *image, int bank, uint64_t offset, uint64_t value, size_t bytes) {
+    if (bank >= CONSTANT_BANKS || offset > BANK_BYTES - bytes) return;
+    Bank *to = &image->banks[bank];
+    size_t known_size = to->size;
+    to->known = alloc_reserve(to->known, &known_size, offset + bytes, sizeof(bool));
+    to->bytes = alloc_reserve(to->bytes, &to->size, offset + bytes, 1);
+    for (size_t i = 0; i < bytes; i++) {
+        to->bytes[offset + i] = (uint8_t)(value >> 8 * i);
+        to->known[offset + i] = true;
+    }
+}
+
+bool image_constant(const Image *image, int bank, uint64_t offset, void *value, size_t bytes) {
+    if (bank >= CONSTANT_BANKS) return false;
+    const Bank *from = &image->banks[bank];
+    if (offset >= from->size || bytes > from->size - offset) return false;
+    memcpy(value, from->bytes + offset, bytes);
+    return !memchr(from->known + offset, false, bytes);
+}
+
+uint64_t image_add_buffer(Image *image, const char *name, uint64_t bytes, Contents contents) {
+    if (image->buffer_count == MAX_BUFFERS) {
+        free(contents.bytes);
+        return 0;
+    }
+    uint32_t index = image->buffer_count++;
+    uint64_t base = (uint64_t)(index + 1) << BUFFER_SHIFT;
+    image->buffers[index] = (Buffer){alloc_string(name, strlen(name)), base, bytes};
+    image->contents[index] = contents;
+    return base;
+}
+
+static void set_dimensions(Image *image, uint32_t offset, Dim3 size) {
+    image_set_constant(image, 0, offset, (uint64_t)size.x, 4);
+    image_set_constant(image, 0, offset + 4, (uint64_t)size.y, 4);
+    image_set_constant(image, 0, offset + 8, (uint64_t)size.z, 4);
+}
+
+void image_set_launch(Image *image, int architecture, const Launch *launch, uint32_t stack_bytes) {
+    DriverLayout layout = driver_layout(architecture);
+    set_dimensions(image, layout.block, launch->block);
+    set_dimensions(image, layout.grid, launch->grid);
+    image_set_constant(image, 0, layout.shared_window, (uint64_t)SHARED_WINDOW << 32, 8);
+    image_set_constant(image, 0, layout.local_window, (uint64_t)LOCAL_WINDOW << 32, 8);
+    image_set_constant(image, 0, layout.stack, stack_bytes, 4);
+    image_set_constant(image, 0, layout.dynamic_smem, (uint64_t)launch->dynamic_smem, 4);
+}
+
+uint32_t image_argument_base(int architecture) {
+    return driver_layout(architecture).arguments;
+}

@@ -1,0 +1,46 @@
+// Memory as a launch finds it: constant banks, and the buffers of global memory.
+#pragma once
+#include "model/workload.h"
+#include "sass/listing.h"
+
+enum { CONSTANT_BANKS = 5, BANK_BYTES = 1 << 16, SYMBOL_BANK = 4, MAX_BUFFERS = 250 };
+
+// Buffer i starts at (i + 1) << BUFFER_SHIFT, so an address names its buffer and strays hit none.
+enum { BUFFER_SHIFT = 38 };
+#define MAX_BUFFER_BYTES (INT64_C(1) << (BUFFER_SHIFT - 1))
+
+// The high words of generic addresses into shared and local memory.
+enum { SHARED_WINDOW = 0x7ffe, LOCAL_WINDOW = 0x7fff };
+
+typedef struct Bank {
+    uint8_t *bytes;
+    bool *known; // for each byte
+    size_t size;
+} Bank;
+
+typedef enum Fill { FILL_ZEROS, FILL_ONES, FILL_BYTES, FILL_UNKNOWN } Fill;
+
+typedef struct Contents {
+    Fill fill;
+    uint8_t *bytes; // FILL_BYTES
+} Contents;
+
+typedef struct Image {
+    Bank banks[CONSTANT_BANKS];
+    Buffer buffers[MAX_BUFFERS];
+    Contents contents[MAX_BUFFERS];
+    uint32_t buffer_count;
+} Image;
+
+void image_free(Image *image);
+
+// Both are little-endian. What lies outside the banks is not written, and not known.
+void image_set_constant(Image *image, int bank, uint64_t offset, uint64_t value, size_t bytes);
+bool image_constant(const Image *image, int bank, uint64_t offset, void *value, size_t bytes);
+
+// Returns its address, or 0 if there are too many. Takes over contents.bytes.
+uint64_t image_add_buffer(Image *image, const char *name, uint64_t bytes, Contents contents);
+
+// Fills in what the driver puts in bank 0, ahead of the arguments.
+void image_set_launch(Image *image, int architecture, const Launch *launch, uint32_t stack_bytes);
+uint32_t image_argument_base(int architecture);

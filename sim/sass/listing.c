@@ -1,0 +1,239 @@
+#include "sass/listing.h"
+
+#include "sass/names.h"
+#include "sass/sass.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define HOW_TO_LIST "make a listing with: cuobjdump -sass -res-usage -elf FILE > kernel.sass"
+
+enum { OLDEST_ARCHITECTURE = 70, MAX_CHOICES_SHOWN = 12 };
+
+static const Usage no_usage = {NOT_GIVEN, NOT_GIVEN, NOT_GIVEN, NOT_GIVEN, NOT_GIVEN};
+
+typedef struct Outline {
+    Kernels kernels;
+    Kernels usages; // of the current module; only the symbol and usage are set
+    int64_t global_bytes;
+    int architecture;
+    Cursor preamble;
+    const char *last_code_end;
+    bool in_code;
+} Outline;
+
+static Cursor whole_text(const Source *source) {
+    return (Cursor){source->text + source_bom_length(source), source->text + source->length};
+}
+
+static int compare_symbols(const void *a, const void *b) {
+    return cursor_compare(((const Kernel *)a)->symbol, ((const Kernel *)b)->symbol);
+}
+
+static int compare_places(const void *a, const void *b) {
+    const char *first = ((const Kernel *)a)->code.at, *second = ((const Kernel *)b)->code.at;
+    return (first > second) - (first < second);
+}
+
+static int compare_symbols_then_places(const void *a, const void *b) {
+    int order = compare_symbols(a, b);
+    return order ? order : compare_places(a, b);
+}
+
+static void sort_kernels(Kernels *kernels, int (*compare)(const void *, const void *)) {
+    if (kernels->count) qsort(kernels->items, kernels->count, sizeof(Kernel), compare);
+}
+
+static int64_t usage_field(Cursor line, const char *label) {
+    uint64_t value = 0;
+    bool found = cursor_find(&line, label) && cursor_decimal(&line, &value);
+    return found && value < UINT64_C(1) << 40 ? (int64_t)value : NOT_GIVEN;
+}
+
+static void start_module(Outline *outline, Cursor line) {
+    uint64_t number = 0;
+    outline->architecture = cursor_decimal(&line, &number) && number < 10000 ? (int)number : 0;
+    outline->preamble = (Cursor){outline->last_code_end, line.at};
+    sort_kernels(&outline->usages, compare_symbols);
+}
+
+static void start_kernel(Outline *outline, Cursor symbol, const char *code, uint32_t line) {
+    Kernel kernel = {symbol, outline->architecture, no_usage, outline->preamble, {code, code},
+                     line};
+    const Kernels *usages = &outline->usages;
+    const Kernel *listed = usages->count ? bsearch(&kernel, usages->items, usages->count,
+                                                   sizeof kernel, compare_symbols)
+                                         : NULL;
+    if (listed) kernel.usage = listed->usage;
+    *LIST_PUSH(outline->kernels) = kernel;
+    outline->in_code = true;
+}
+
+static void read_resource_line(Outline *outline, Cursor line) {
+    Kernels *usages = &outline->usages;
+    if (cursor_take(&line, "Resource usage:")) {
+        usages->count = 0;
+    } else if (cursor_take(&line, "Function")) {
+        Cursor symbol = cursor_word(&line);
+        if (!cursor_empty(symbol)) symbol.end--; // its colon
+        *LIST_PUSH(*usages) = (Kernel){.symbol = symbol, .usage = no_usage};
+    } else if (usage_field(line, "GLOBAL:") != NOT_GIVEN) {
+        outline->global_bytes = usage_field(line, "GLOBAL:");
+    } else if (usages->count && usage_field(line, "REG:") != NOT_GIVEN) {
+        usages->items[usages->count - 1].usage = (Usage){
+            usage_field(line, "REG:"), usage_field(line, "STACK:"), usage_field(line, "SHARED:"),
+            usage_field(line, "CONSTANT[0]:"), outline->global_bytes};
+    }
+}
+
+static Kernels read_outline(Cursor text) {
+    Outline outline = {.preamble = {text.at, text.at}, .last_code_end = text.at};
+    for (uint32_t number = 1; !cursor_empty(text); number++) {
+        Cursor line = cursor_line(&text);
+        if (cursor_take(&line, "code for sm_")) {
+            outline.in_code = false;
+            start_module(&outline, line);
+        } else if (cursor_take(&line, "Function :")) {
+            start_kernel(&outline, cursor_word(&line), text.at, number + 1);
+        } else if (!outline.in_code) {
+            read_resource_line(&outline, line);
+        } else if (cursor_take(&line, "....")) {
+            outline.in_code = false;
+        } else {
+            outline.kernels.items[outline.kernels.count - 1].code.end = line.end;
+            outline.last_code_end = line.end;
+        }
+    }
+    free(outline.usages.items);
+    return outline.kernels;
+}
+
+static bool has_line(Cursor text, const char *start) {
+    while (!cursor_empty(text)) {
+        Cursor line = cursor_line(&text);
+        if (cursor_take(&line, start)) return true;
+    }
+    return false;
+}
+
+// What users bring in place of a listing, or NULL.
+static const char *mistaken_format(const Source *source) {
+    Cursor text = whole_text(source);
+    if (cursor_take(&text, "\177ELF")) return "a cubin or another binary";
+    if (cursor_take(&text, "\x50\xed\x55\xba")) return "a fat binary";
+    if (has_line(text, ".elftype")) return "the output of nvdisasm";
+    if (has_line(text, ".address_size")) return "PTX, which nvcc -cubin must compile first";
+    if (has_line(text, "__global__") || has_line(text, "extern \"C\" __global__"))
+        return "CUDA source, which nvcc -cubin must compile first";
+    return NULL;
+}
+
+bool sass_is_listing(const Source *source) {
+    Cursor text = whole_text(source);
+    return has_line(text, "code for sm_") || has_line(text, "Function :") ||
+           has_line(text, "Resource usage:") || mistaken_format(source);
+}
+
+static bool read_kernels(const Source *source, Kernels *kernels, Error *error) {
+    if (source->length > MAX_LISTING_BYTES)
+        return error_set(error,
+                         "%s is over the limit of 1 GiB for a listing; cuobjdump -fun NAME "
+                         "lists one kernel",
+                         source->name);
+    bool is_text = source_check_text(source, error);
+    *kernels = is_text ? read_outline(whole_text(source)) : (Kernels){0};
+    if (kernels->count) return true;
+    const char *format = mistaken_format(source);
+    if (format) return error_set(error, "%s is %s; " HOW_TO_LIST, source->name, format);
+    return is_text && error_set(error, "%s holds no kernel's code; " HOW_TO_LIST, source->name);
+}
+
+int hardware_architecture(const Hardware *hardware) {
+    Cursor text = cursor_of(hardware->gpu.compute_capability);
+    uint64_t major = 0, minor = 0;
+    if (cursor_decimal(&text, &major) && cursor_take(&text, ".")) cursor_decimal(&text, &minor);
+    return (int)(major % 1000 * 10 + minor % 10);
+}
+
+// The newest build that is not too new comes first, as with the driver.
+static int unfitness(const Kernel *kernel, int architecture) {
+    int age = architecture - kernel->architecture;
+    return age >= 0 ? age : architecture - age;
+}
+
+static void keep_best_builds(Kernels *kernels, int architecture) {
+    sort_kernels(kernels, compare_symbols_then_places);
+    size_t kept = 1;
+    for (size_t i = 1; i < kernels->count; i++) {
+        Kernel *best = &kernels->items[kept - 1], *next = &kernels->items[i];
+        if (compare_symbols(best, next))
+            kernels->items[kept++] = *next;
+        else if (unfitness(next, architecture) < unfitness(best, architecture))
+            *best = *next;
+    }
+    kernels->count = kept;
+    sort_kernels(kernels, compare_places);
+}
+
+// Ends an error with the choices, and releases them.
+static bool fail_with_choices(Kernels *kernels, Error *error) {
+    size_t shown = 0;
+    while (shown < kernels->count && (kernels->count <= MAX_CHOICES_SHOWN ||
+                                      strlen(error->message) < sizeof error->message * 3 / 4)) {
+        char *name = name_signature(kernels->items[shown++].symbol);
+        error_append(error, "\n  %.200s", name);
+        free(name);
+    }
+    if (shown < kernels->count) error_append(error, "\n  and %zu more", kernels->count - shown);
+    free(kernels->items);
+    return false;
+}
+
+static size_t keep_named(Kernels *kernels, const char *name) {
+    for (size_t i = 0; i < kernels->count; i++) {
+        if (!cursor_is(kernels->items[i].symbol, name)) continue;
+        kernels->items[0] = kernels->items[i];
+        return 1;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < kernels->count; i++)
+        if (name_matches(kernels->items[i].symbol, name))
+            kernels->items[kept++] = kernels->items[i];
+    return kept;
+}
+
+bool listing_find_kernels(const Source *source, const Hardware *hardware, const char *name,
+                          Kernels *kernels, Error *error) {
+    if (!read_kernels(source, kernels, error)) return false;
+    keep_best_builds(kernels, hardware_architecture(hardware));
+    size_t count = name ? keep_named(kernels, name) : kernels->count;
+    if (!count) {
+        error_set(error, "%s has no kernel '%.100s'; it has:", source->name, name);
+        return fail_with_choices(kernels, error);
+    }
+    kernels->count = count;
+    for (size_t i = 0; i < count; i++) {
+        const Kernel *kernel = &kernels->items[i];
+        if (kernel->architecture >= OLDEST_ARCHITECTURE) continue;
+        error_at(error, source, cursor_span(kernel->symbol, source), "%s",
+                 kernel->architecture ? "this code is older than sm_70, the oldest that is read"
+                                      : "no line 'code for sm_NN' comes before this kernel");
+        free(kernels->items);
+        return false;
+    }
+    return true;
+}
+
+bool listing_choose_kernel(const Source *source, const Hardware *hardware, const char *name,
+                           Kernel *kernel, Error *error) {
+    Kernels kernels = {0};
+    if (!listing_find_kernels(source, hardware, name, &kernels, error)) return false;
+    if (kernels.count > 1) {
+        error_set(error, "%s has %zu kernels%s; choose one with --kernel:", source->name,
+                  kernels.count, name ? " of that name" : "");
+        return fail_with_choices(&kernels, error);
+    }
+    *kernel = kernels.items[0];
+    free(kernels.items);
+    return true;
+}

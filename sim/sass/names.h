@@ -1,0 +1,10 @@
+// Kernel names as users know them. The caller frees each string.
+#pragma once
+#include "sass/cursor.h"
+
+char *name_signature(Cursor symbol); // "void ns::scale<4>(float*, int)"
+char *name_plain(Cursor symbol);     // "ns::scale<4>"
+
+// Accepts the symbol, the signature, or the plain name with or without namespaces and template
+// arguments.
+bool name_matches(Cursor symbol, const char *wanted);

@@ -1,0 +1,31 @@
+// Memory that holds values, each byte of which may be marked as not computed.
+#pragma once
+#include "sass/image.h"
+
+enum { PAGE_BYTES = 512, MAX_PAGES = 1 << 21 };
+
+// 0 for a computed value; else 1 more than the index of the instruction to blame.
+typedef uint32_t Blame;
+#define BLAME_THE_LOAD UINT32_MAX // what is there was never in the listing
+
+typedef struct Page {
+    uint64_t number; // its address, in pages
+    Blame *blames;   // for each byte; NULL while all are computed
+    uint8_t bytes[PAGE_BYTES];
+} Page;
+
+// Only pages that have been written exist. The rest read as the image's buffers, or as zeros.
+typedef struct Pages {
+    const Image *image; // or NULL
+    Page **table;       // open addressing
+    size_t capacity, count;
+    Page *recent;
+    size_t *total; // pages' worth of memory held by all the Pages that share the limit
+    bool written[MAX_BUFFERS];
+} Pages;
+
+void pages_clear(Pages *pages); // also releases its memory
+
+// An access is aligned to its size, so it lies within one page. A write fails at the limit.
+Blame pages_read(Pages *pages, uint64_t address, void *value, size_t bytes);
+bool pages_write(Pages *pages, uint64_t address, const void *value, size_t bytes, Blame blame);

@@ -1,0 +1,29 @@
+// A kernel loaded for one launch.
+#pragma once
+#include "sass/image.h"
+#include "sass/op.h"
+
+typedef struct Program {
+    Workload workload;
+    Op *ops;
+    Instruction *instructions; // as many
+    Image image;
+    int architecture;
+    uint32_t shared_bytes; // the end of the addresses that a block may use
+
+    // Read before they are written on some path, so a warp must start with them cleared.
+    uint16_t initial[LOCATION_COUNT];
+    int initial_count;
+
+    uint16_t slot_lists[1 << SCOREBOARDS][SCOREBOARDS]; // row m lists the bits of m
+    Text mnemonics, warnings;
+} Program;
+
+// decode.c: fills in the ops and instructions, whose number is set, from the finished image.
+bool program_decode(Program *program, const Kernel *kernel, Error *error);
+
+// slice.c: turns off the computing of values that can reach no address or branch.
+void program_slice(Program *program);
+
+// runner.c
+Runner *program_open(const Workload *workload, int block_slots, int64_t step_budget);

@@ -1,0 +1,153 @@
+// From a listing and a command line to a workload.
+#include "sass/sass.h"
+
+#include "sass/arguments.h"
+#include "sass/names.h"
+#include "sass/program.h"
+#include "sass/survey.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { SHARED_ADDRESSES = 1 << 24, SHARED_UNIT = 128 };
+
+static void destroy(Workload *workload) {
+    Program *program = (Program *)workload;
+    free((char *)workload->name);
+    free(program->ops);
+    free(program->instructions);
+    image_free(&program->image);
+    text_free(&program->mnemonics);
+    text_free(&program->warnings);
+    free(program);
+}
+
+static int64_t given_or(int64_t given, int64_t otherwise) {
+    return given == NOT_GIVEN ? otherwise : given;
+}
+
+static bool set_launch(Program *program, const Kernel *kernel, const Survey *survey,
+                       const LaunchOptions *options, Error *error) {
+    if (options->define_count)
+        return error_set(error,
+                         "-D %s: a listing has no params; its arguments are given with --arg",
+                         options->defines[0].name);
+    if (!options->grid.x || !options->block.x)
+        return error_set(error,
+                         "a listing does not say how %.200s is launched; give --grid and --block",
+                         program->workload.name);
+    program->workload.launch = (Launch){.grid = options->grid,
+                                        .block = options->block,
+                                        .regs = given_or(options->regs, survey->regs),
+                                        .static_smem = survey->static_smem,
+                                        .dynamic_smem = options->dynamic_smem,
+                                        .barriers = given_or(options->barriers, survey->barriers),
+                                        .carveout = options->carveout};
+    program->workload.local_bytes = survey->stack_bytes;
+    int64_t shared = survey->reserved_smem + survey->static_smem +
+                     min64(options->dynamic_smem, SHARED_ADDRESSES);
+    if (kernel->usage.shared_bytes == NOT_GIVEN) shared = SHARED_ADDRESSES;
+    program->shared_bytes = (uint32_t)min64(round_up(shared, SHARED_UNIT), SHARED_ADDRESSES);
+    image_set_launch(&program->image, kernel->architecture, &program->workload.launch,
+                     (uint32_t)survey->stack_bytes);
+    return true;
+}
+
+// Without -elf, each address that the code takes from the symbol bank is that of a __device__
+// variable with unknown contents, no larger than all of them together.
+static void add_unlisted_variables(Image *image, const Kernel *kernel, const Survey *survey) {
+    int64_t bytes = min64(given_or(kernel->usage.global_bytes, MAX_BUFFER_BYTES), MAX_BUFFER_BYTES);
+    for (size_t slot = 0; bytes && slot < COUNT_OF(survey->symbol_used); slot++) {
+        if (!survey->symbol_used[slot]) continue;
+        char name[64];
+        (void)snprintf(name, sizeof name, "the __device__ variable at c[0x4][0x%zx]", 8 * slot);
+        uint64_t address =
+            image_add_buffer(image, name, (uint64_t)bytes, (Contents){FILL_UNKNOWN, NULL});
+        if (address) image_set_constant(image, SYMBOL_BANK, 8 * slot, address, 8);
+    }
+}
+
+static bool set_memory(Program *program, const Kernel *kernel, const Survey *survey,
+                       const LaunchOptions *options, Error *error) {
+    Image *image = &program->image;
+    Parameters parameters = {0};
+    elf_read(kernel, image, &parameters);
+    if (!arguments_place(options, kernel, &parameters, survey->argument_bytes, image, error))
+        return false;
+    if (!parameters.known) add_unlisted_variables(image, kernel, survey);
+    program->workload.buffers = image->buffers;
+    program->workload.buffer_count = image->buffer_count;
+    return true;
+}
+
+static void warn(Program *program, const Kernel *kernel, const Survey *survey,
+                 const Hardware *hardware, const LaunchOptions *options) {
+    Text *warnings = &program->warnings;
+    if (kernel->architecture != hardware_architecture(hardware))
+        text_printf(warnings,
+                    "this code was built for sm_%d, and %s has compute capability %s; it "
+                    "runs as a what-if, with the stall counts that it was compiled with\n",
+                    kernel->architecture, hardware->gpu.name, hardware->gpu.compute_capability);
+    if (kernel->usage.regs == NOT_GIVEN && options->regs == NOT_GIVEN)
+        text_printf(warnings,
+                    "the listing was made without -res-usage, so its %" PRId64
+                    " registers are counted from the code\n",
+                    survey->regs);
+    if (kernel->usage.shared_bytes == NOT_GIVEN && survey->uses_shared)
+        text_add(warnings, "the listing was made without -res-usage, so occupancy counts only the "
+                           "shared memory given with --smem\n");
+    program->workload.warnings = warnings->data;
+}
+
+Workload *sass_load(const Source *source, const Hardware *hardware, const LaunchOptions *options,
+                    Error *error) {
+    Kernel kernel;
+    Survey survey;
+    if (!listing_choose_kernel(source, hardware, options->kernel, &kernel, error) ||
+        !survey_kernel(source, &kernel, &survey, error))
+        return NULL;
+    Program *program = NEW(Program, 1);
+    program->architecture = kernel.architecture;
+    program->workload = (Workload){.name = name_plain(kernel.symbol),
+                                   .source = source,
+                                   .instruction_count = survey.instruction_count,
+                                   .slot_count = SCOREBOARDS,
+                                   .open = program_open,
+                                   .destroy = destroy};
+    if (!set_launch(program, &kernel, &survey, options, error) ||
+        !set_memory(program, &kernel, &survey, options, error) ||
+        !program_decode(program, &kernel, error)) {
+        destroy(&program->workload);
+        return NULL;
+    }
+    program_slice(program);
+    warn(program, &kernel, &survey, hardware, options);
+    return &program->workload;
+}
+
+SassResources *sass_resources(const Source *source, const Hardware *hardware, const char *kernel,
+                              size_t *count, Error *error) {
+    Kernels kernels = {0};
+    if (!listing_find_kernels(source, hardware, kernel, &kernels, error)) return NULL;
+    SassResources *resources = NEW(SassResources, kernels.count);
+    Survey survey;
+    for (*count = 0; *count < kernels.count; ++*count) {
+        const Kernel *next = &kernels.items[*count];
+        if (!survey_kernel(source, next, &survey, error)) {
+            while (*count) free(resources[--*count].name);
+            free(resources);
+            resources = NULL;
+            break;
+        }
+        SassResources *entry = &resources[*count];
+        *entry = (SassResources){.name = name_plain(next->symbol),
+                                 .regs = next->usage.regs,
+                                 .static_smem = survey.static_smem,
+                                 .barriers = survey.barriers};
+        (void)snprintf(entry->architecture, sizeof entry->architecture, "sm_%d",
+                       next->architecture);
+    }
+    free(kernels.items);
+    return resources;
+}

@@ -1,0 +1,98 @@
+#include "cli/output_file.h"
+
+#include "base/alloc.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool cannot_write(const char *path, int cause, Error *error) {
+    return error_set(error, "cannot write '%.400s': %s", path, strerror(cause));
+}
+
+static bool same_file(const struct stat *a, const struct stat *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+// This also guards the files that inputs name, and one that followed an option by mistake.
+static bool has_input_extension(const char *path) {
+    static const char *const extensions[] = {".trace", ".sass", ".yaml", ".yml", ".cu"};
+    const char *extension = strrchr(path, '.');
+    for (size_t i = 0; extension && i < COUNT_OF(extensions); i++)
+        if (strcasecmp(extension, extensions[i]) == 0) return true;
+    return false;
+}
+
+static bool check_folder(const char *path, Error *error) {
+    char *copy = alloc_string(path, strlen(path));
+    bool writable = access(dirname(copy), W_OK | X_OK) == 0 || cannot_write(path, errno, error);
+    free(copy);
+    return writable;
+}
+
+bool output_file_check(const char *path, const char *const *inputs, size_t input_count,
+                       Error *error) {
+    struct stat target, other;
+    if (strcmp(path, "-") == 0) return error_set(error, "give a file to write, not '-'");
+    if (stat(path, &target) != 0)
+        return errno == ENOENT ? check_folder(path, error) : cannot_write(path, errno, error);
+    if (S_ISDIR(target.st_mode)) return cannot_write(path, EISDIR, error);
+    if (access(path, W_OK) != 0) return cannot_write(path, errno, error);
+    if (!S_ISREG(target.st_mode)) return true;
+
+    bool input = fstat(STDIN_FILENO, &other) == 0 && same_file(&target, &other);
+    for (size_t i = 0; i < input_count; i++)
+        input |= inputs[i] && stat(inputs[i], &other) == 0 && same_file(&target, &other);
+    char *real = realpath(path, NULL);
+    bool like_input = has_input_extension(real ? real : path);
+    free(real);
+    if (input || like_input)
+        return error_set(error, "'%.400s' %s an input, and will not be replaced; give another name",
+                         path, input ? "is" : "has the extension of");
+    if (fstat(STDOUT_FILENO, &other) == 0 && same_file(&target, &other))
+        return error_set(error, "standard output goes to '%.400s' too; give another name", path);
+    return true;
+}
+
+// Closes the descriptor, and returns 0 or the cause of the failure.
+static int write_and_close(int descriptor, const Text *text) {
+    FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
+    if (!stream) return errno;
+    int cause = fwrite(text_string(text), 1, text->length, stream) == text->length ? 0 : errno;
+    return fclose(stream) == 0 || cause ? cause : errno;
+}
+
+static int replace(const char *path, mode_t mode, const Text *text) {
+    Text draft = {0};
+    text_printf(&draft, "%s.XXXXXX", path);
+    int descriptor = mkstemp(draft.data);
+    if (descriptor >= 0) fchmod(descriptor, mode);
+    int cause = write_and_close(descriptor, text);
+    if (!cause && rename(draft.data, path) != 0) cause = errno;
+    if (cause && descriptor >= 0) unlink(draft.data);
+    text_free(&draft);
+    return cause;
+}
+
+bool output_file_write(const char *path, const Text *text, Error *error) {
+    struct stat target;
+    int cause = 0;
+    if (stat(path, &target) != 0) {
+        mode_t mask = umask(0);
+        umask(mask);
+        cause = replace(path, 0666 & ~mask, text);
+    } else if (S_ISREG(target.st_mode)) {
+        char *real = realpath(path, NULL); // so that a link stays a link
+        cause = real ? replace(real, target.st_mode & 0777, text) : errno;
+        free(real);
+    } else {
+        cause = write_and_close(open(path, O_WRONLY), text);
+    }
+    return !cause || cannot_write(path, cause, error);
+}

@@ -13,6 +13,15 @@ const Command commands[] = {
      "smsim --config ada.yaml copy.trace\n"
      "smsim --config h100 --block 32 --lines copy.trace\n"
      "smsim --set dram.latency=300 --json copy.trace\n"},
+    {"list", "[configs|traces|keys|results]", 0, 1, 0, command_list,
+     "the built-in configs and traces",
+     "smsim list\n"
+     "smsim list keys\n"},
+    {"show", "[NAME]", 0, 1, GROUP_GPU | GROUP_SHOW, command_show,
+     "a built-in config or trace, or a config key",
+     "smsim show copy.trace > mine.trace\n"
+     "smsim show l40 --resolved\n"
+     "smsim show dram.latency\n"},
 };
 
 const size_t command_count = COUNT_OF(commands);

@@ -24,3 +24,5 @@ Status command_usage_error(const char *command, const char *format, ...) PRINTF_
 void command_help(const Command *command, Text *out);
 
 Status command_simulate(const Arguments *arguments);
+Status command_list(const Arguments *arguments);
+Status command_show(const Arguments *arguments);

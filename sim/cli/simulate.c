@@ -68,13 +68,18 @@ static void add_report(Session *session, const char *name, const Run *run) {
         json_begin_object(&session->json, NULL);
         json_put_string(&session->json, "workload", name);
         report_json(&report, &session->json);
+        if (arguments->lines) {
+            session->json.indented_levels++;
+            report_lines_json(&report, &session->json);
+            session->json.indented_levels--;
+        }
         json_end_object(&session->json);
     } else {
         if (session->reports++ > 0) text_add(&session->out, "\n");
-        for (size_t i = 0; i < result_field_count; i++) {
-            text_printf(&session->out, "%s ", result_fields[i].name);
-            result_format(report.results, &result_fields[i], &session->out);
+        report_text(&report, &session->out);
+        if (arguments->lines) {
             text_add(&session->out, "\n");
+            report_lines(&report, &session->out);
         }
     }
 }

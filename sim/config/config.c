@@ -254,7 +254,8 @@ void config_format(const Hardware *hardware, bool commented, Text *out) {
             hardware_format(hardware, key, out);
         if (commented) {
             text_repeat(out, " ", COMMENT_COLUMN - (int64_t)(out->length - start));
-            text_printf(out, " # %s%s%s", key->unit, key->unit[0] ? ": " : "", key->help);
+            text_add(out, " # ");
+            hardware_format_help(key, out);
         }
         text_add(out, "\n");
     }

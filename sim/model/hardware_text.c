@@ -75,6 +75,11 @@ void hardware_format_range(const HardwareKey *key, Text *out) {
     }
 }
 
+void hardware_format_help(const HardwareKey *key, Text *out) {
+    text_add(out, key->help);
+    if (key->unit[0]) text_printf(out, " [%s]", key->unit);
+}
+
 static bool set_number(int64_t *member, const HardwareKey *key, const char *value, Error *error) {
     bool decimal = key->type == KEY_DECIMAL;
     int64_t number = 0;

@@ -16,3 +16,6 @@ void hardware_format(const Hardware *hardware, const HardwareKey *key, Text *out
 
 // Adds what the key accepts: "1 to 4096", or its choices.
 void hardware_format_range(const HardwareKey *key, Text *out);
+
+// Adds its help, and its unit in brackets.
+void hardware_format_help(const HardwareKey *key, Text *out);

@@ -24,7 +24,7 @@ KERNELS = {"init": (0, 1, 1), "write": (0, 1, 1), "read": (1, 1, 0), "scale": (1
 L2_STREAM_ARRAY_BYTES = 6 << 20
 # The originals run 2^28 threads or more. The difference between two shorter runs leaves out the launch
 # and the filling of L2, and so gives the same steady rate.
-STREAM_THREADS = 24 << 20
+STREAM_THREADS = 12 << 20
 LARGEST_RING_KIB = 400 << 10
 
 

@@ -12,20 +12,21 @@ bool warp_blame(const Warp *warp, int lane, Error *error) {
                         value_lane(&warp->variables[BUILTIN_TID], lane));
 }
 
-bool warp_evaluate(TraceRunner *runner, const Warp *warp, TermId term, Value *value, Error *error) {
+const Value *warp_evaluate(TraceRunner *runner, const Warp *warp, TermId term, Error *error) {
     Evaluator *evaluator = &runner->evaluator;
     evaluator->variables = warp->variables;
-    if (value_evaluate(evaluator, term, warp->active, value)) return true;
+    const Value *value = value_evaluate(evaluator, term, warp->active);
+    if (value) return value;
     error_at(error, runner->program->workload.source, evaluator->failure.span, "%s",
              fault_text(evaluator->failure.fault));
-    return warp_blame(warp, evaluator->failure.lane, error);
+    warp_blame(warp, evaluator->failure.lane, error);
+    return NULL;
 }
 
 static bool assign(TraceRunner *runner, Warp *warp, uint32_t variable, TermId term, Error *error) {
-    Value value;
-    if (!warp_evaluate(runner, warp, term, &value, error)) return false;
-    value_keep(&warp->variables[variable], &value, warp->lanes[variable]);
-    return true;
+    const Value *value = warp_evaluate(runner, warp, term, error);
+    if (value) value_keep(&warp->variables[variable], value, warp->lanes[variable]);
+    return value != NULL;
 }
 
 // From here on, a function that returns a step returns the warp's next, or NULL after an error.
@@ -46,9 +47,9 @@ static const Step *enter_side(const TraceRunner *runner, Warp *warp, const Step 
 }
 
 static const Step *run_if(TraceRunner *runner, Warp *warp, const Step *step, Error *error) {
-    Value condition;
-    if (!warp_evaluate(runner, warp, step->terms[0], &condition, error)) return NULL;
-    uint32_t chosen = value_truth(&condition, warp->active);
+    const Value *condition = warp_evaluate(runner, warp, step->terms[0], error);
+    if (!condition) return NULL;
+    uint32_t chosen = value_truth(condition, warp->active);
     Frame *frame = &warp->frames[step->depth];
     frame->entered = warp->active;
     frame->waiting = warp->active & ~chosen;

@@ -50,9 +50,9 @@ static inline const char *fault_text(Fault fault) {
 static inline Fault apply_division(TermKind kind, int64_t a, int64_t b, int64_t *result) {
     if (b == 0) return FAULT_ZERO;
     if (b == -1 && a == INT64_MIN) return kind == TERM_REMAINDER ? FAULT_NONE : FAULT_OVERFLOW;
-    // Most divisors are powers of two, and a shift is many times faster.
-    bool shifts = a >= 0 && b > 0 && (b & (b - 1)) == 0;
-    int64_t quotient = shifts ? a >> lowest_bit((uint64_t)b) : a / b;
+    // On many processors a narrow division is several times faster.
+    bool narrow = (uint64_t)(a | b) <= UINT32_MAX;
+    int64_t quotient = narrow ? (int64_t)((uint32_t)a / (uint32_t)b) : a / b;
     int64_t remainder = a - quotient * b;
     if (kind == TERM_CDIV) quotient += remainder != 0 && (remainder > 0) == (b > 0);
     *result = kind == TERM_REMAINDER ? remainder : quotient;

@@ -73,12 +73,27 @@ static bool is_neutral(TermKind kind, Folded operand) {
     return (kind == TERM_ADD || kind == TERM_SUBTRACT) && operand.value == 0;
 }
 
+// Turns (x * a) * b into x * (a * b), which for positive factors overflows for the same x.
+static void join_factors(const Lowering *lowering, Folded operands[2]) {
+    const Term *terms = lowering->program->terms.items;
+    const Term *inner = &terms[operands[0].term];
+    const Term *factor = &terms[inner->operands[1]];
+    int64_t product = 0;
+    if (inner->kind != TERM_MULTIPLY || factor->kind != TERM_CONSTANT || operands[1].term ||
+        min64(factor->value, operands[1].value) <= 0 ||
+        apply(TERM_MULTIPLY, factor->value, operands[1].value, &product))
+        return;
+    operands[0].term = inner->operands[0];
+    operands[1].value = product;
+}
+
 static Folded fold_operator(Lowering *lowering, const Term *term) {
     Folded operands[2];
     for (int i = 0; i < 2; i++) operands[i] = fold(lowering, term->operands[i]);
     if (is_neutral(term->kind, operands[1])) return operands[0];
     bool commutes = term->kind == TERM_ADD || term->kind == TERM_MULTIPLY;
     if (commutes && is_neutral(term->kind, operands[0])) return operands[1];
+    if (term->kind == TERM_MULTIPLY) join_factors(lowering, operands);
     if (operands[0].term || operands[1].term) return keep_operator(lowering, term, operands, 2);
 
     int64_t value = 0;

@@ -3,12 +3,14 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static bool fail_bounds(const TraceRunner *runner, const Warp *warp, const Access *access,
-                        const Value *index, Error *error) {
+// Looks at each active lane, after a quick test has found a lane outside the array.
+static bool check_bounds(const TraceRunner *runner, const Warp *warp, const Access *access,
+                         const Value *index, Error *error) {
     const Workload *workload = &runner->program->workload;
     uint32_t rest = warp->active;
-    while ((uint64_t)value_lane(index, lowest_bit(rest)) < (uint64_t)access->elements)
+    while (rest && (uint64_t)value_lane(index, lowest_bit(rest)) < (uint64_t)access->elements)
         rest &= rest - 1;
+    if (!rest) return true;
     bool shared = access->space == SPACE_SHARED;
     error_at(
         error, workload->source, access->span,
@@ -20,36 +22,41 @@ static bool fail_bounds(const TraceRunner *runner, const Warp *warp, const Acces
     return false;
 }
 
+// Returns whether every lane, active or not, is inside the array. Compilers vectorize it.
+static bool scatter(const Access *access, const int64_t *indices, uint64_t *restrict addresses) {
+    uint64_t base = access->base;
+    uint64_t last = (uint64_t)access->elements - 1;
+    int shift = lowest_bit((uint64_t)access->stride);
+    uint64_t signs = 0;
+    for (int lane = 0; lane < WARP_SIZE; lane++) {
+        uint64_t index = (uint64_t)indices[lane];
+        signs |= index | (last - index);
+        addresses[lane] = base + (index << shift);
+    }
+    return (int64_t)signs >= 0;
+}
+
 static bool find_addresses(TraceRunner *runner, const Warp *warp, const Access *access,
                            Addresses *addresses, Error *error) {
     addresses->affine = true;
     addresses->base = access->base;
     addresses->stride = access->stride;
     if (!access->index) return true;
-    Value index;
-    if (!warp_evaluate(runner, warp, access->index, &index, error)) return false;
-
-    uint64_t elements = (uint64_t)access->elements;
-    uint64_t bytes = (uint64_t)access->stride;
-    uint32_t outside = 0;
-    if (index.lanes) {
+    const Value *index = warp_evaluate(runner, warp, access->index, error);
+    if (!index) return false;
+    if (index->lanes) {
         addresses->affine = false;
-        for (int lane = 0; lane < WARP_SIZE; lane++) {
-            outside |= (uint32_t)((uint64_t)index.lanes[lane] >= elements) << lane;
-            addresses->lanes[lane] = access->base + (uint64_t)index.lanes[lane] * bytes;
-        }
-        outside &= warp->active;
-    } else {
-        int first = lowest_bit(warp->active);
-        int last = last_lane(warp->active);
-        outside = (uint64_t)value_lane(&index, first) >= elements ||
-                  (uint64_t)value_lane(&index, last) >= elements;
-        // A lone lane's stride is not bounded by the buffer, and could overflow in others' hands.
-        if (first == last) index = (Value){.base = value_lane(&index, first)};
-        addresses->base += (uint64_t)index.base * bytes;
-        addresses->stride *= index.stride;
+        return scatter(access, index->lanes, addresses->lanes) ||
+               check_bounds(runner, warp, access, index, error);
     }
-    return !outside || fail_bounds(runner, warp, access, &index, error);
+    int64_t first = value_lane(index, lowest_bit(warp->active));
+    int64_t last = value_lane(index, last_lane(warp->active));
+    if (min64(first, last) < 0 || max64(first, last) >= access->elements)
+        return check_bounds(runner, warp, access, index, error);
+    // The array does not bound a lone lane's stride, which could overflow in others' hands.
+    addresses->base += (uint64_t)((first == last ? first : index->base) * access->stride);
+    addresses->stride *= first == last ? 0 : index->stride;
+    return true;
 }
 
 static bool run_access(TraceRunner *runner, const Warp *warp, Effect *effect, Error *error) {
@@ -63,11 +70,11 @@ static bool run_access(TraceRunner *runner, const Warp *warp, Effect *effect, Er
 
 static bool evaluate_uniform(TraceRunner *runner, const Warp *warp, TermId term, int64_t *result,
                              Error *error) {
-    Value value;
-    if (!warp_evaluate(runner, warp, term, &value, error)) return false;
-    *result = value_lane(&value, lowest_bit(warp->active));
-    for (uint32_t rest = value_is_uniform(&value) ? 0 : warp->active; rest; rest &= rest - 1)
-        if (value_lane(&value, lowest_bit(rest)) != *result) {
+    const Value *value = warp_evaluate(runner, warp, term, error);
+    if (!value) return false;
+    *result = value_lane(value, lowest_bit(warp->active));
+    for (uint32_t rest = value_is_uniform(value) ? 0 : warp->active; rest; rest &= rest - 1)
+        if (value_lane(value, lowest_bit(rest)) != *result) {
             error_at(error, runner->program->workload.source, warp->step->span,
                      "the threads of a warp must agree on a barrier's ID and count");
             return warp_blame(warp, lowest_bit(rest), error);

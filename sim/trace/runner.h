@@ -44,8 +44,8 @@ bool warp_charge(TraceRunner *runner, const Warp *warp, Span span, Error *error)
 // Adds the block and the lane's thread to an error. Returns false.
 bool warp_blame(const Warp *warp, int lane, Error *error);
 
-// For the active lanes. The value's lanes last until the next call.
-bool warp_evaluate(TraceRunner *runner, const Warp *warp, TermId term, Value *value, Error *error);
+// For the active lanes. Returns NULL with an error; else the value lasts until the next call.
+const Value *warp_evaluate(TraceRunner *runner, const Warp *warp, TermId term, Error *error);
 
 // Runs the steps from `step` on until the warp rests at an instruction or has ended.
 bool warp_run_control(TraceRunner *runner, Warp *warp, const Step *step, Error *error);

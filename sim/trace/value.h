@@ -47,12 +47,13 @@ typedef struct Evaluator {
     const Term *terms;
     const Value *variables;
     Failure failure;
-    int64_t work;                                  // terms evaluated
-    Lanes scratch[TRACE_MAX_EXPRESSION_DEPTH + 2]; // a row for each level of a tree
+    int64_t work; // terms evaluated
+    Value result;
+    Lanes scratch[2 * TRACE_MAX_EXPRESSION_DEPTH]; // for the operands at each level of a tree
 } Evaluator;
 
-// For mask != 0. The result's lanes last until the next call.
-bool value_evaluate(Evaluator *evaluator, TermId id, uint32_t mask, Value *result);
+// For mask != 0. Returns NULL after a fault; else the result lasts until the next call.
+const Value *value_evaluate(Evaluator *evaluator, TermId id, uint32_t mask);
 
 // Adds to a value whose lanes, if it has any, are in `room`. No active lane may overflow.
 void value_advance(Value *value, const Value *stride, Lanes room);

@@ -57,6 +57,13 @@ Test(trace_expressions, only_lanes_that_get_there_can_fault) {
                   "stg:00000003 stg:00000003");
 }
 
+Test(trace_expressions, folding_keeps_values_and_overflows) {
+    assert_issues("block 32; if tid * 3 * 5 * -1 * 1 + 0 == -30 { nop }", "nop:00000004");
+    assert_issues("block 1; if tid * 4G * 4G == 0 { nop }", "nop:00000001");
+    assert_refused("if tid * 4G * 1G { nop }", "1:4", "overflows 64 bits (block 0, thread 2)");
+    assert_refused("if tid * (1 << 62) * 0 { nop }", "1:4", "overflows");
+}
+
 Test(trace_expressions, indices_are_those_of_cuda) {
     Trace *trace = load("block 5, 4, 3; grid 2, 3, 4\n"
                         "if tid == threadIdx.x + 5 * threadIdx.y + 20 * threadIdx.z && "
@@ -130,19 +137,18 @@ static uint32_t random_mask(uint64_t *seed) {
 
 // Returns whether the result has a stride.
 static bool check_against_lanes(Evaluator *evaluator, TermId root, uint32_t mask, int round) {
-    Value value;
-    bool evaluated = value_evaluate(evaluator, root, mask, &value);
+    const Value *value = value_evaluate(evaluator, root, mask);
     uint32_t faulting = 0;
     for (; mask; mask &= mask - 1) {
         int64_t expected = 0;
         if (!evaluate_alone(evaluator, root, lowest_bit(mask), &expected))
             faulting |= 1U << lowest_bit(mask);
-        else if (evaluated && value_lane(&value, lowest_bit(mask)) != expected)
+        else if (value && value_lane(value, lowest_bit(mask)) != expected)
             cr_assert_fail("round %d, lane %d", round, lowest_bit(mask));
     }
-    if (evaluated ? faulting : !(faulting >> evaluator->failure.lane & 1))
+    if (value ? faulting : !(faulting >> evaluator->failure.lane & 1))
         cr_assert_fail("round %d: the faults differ", round);
-    return evaluated && !value.lanes && value.stride;
+    return value && !value->lanes && value->stride;
 }
 
 Test(trace_expressions, evaluating_a_warp_equals_evaluating_each_lane) {

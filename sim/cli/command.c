@@ -13,6 +13,11 @@ const Command commands[] = {
      "smsim --config ada.yaml copy.trace\n"
      "smsim --config h100 --block 32 --lines copy.trace\n"
      "smsim --set dram.latency=300 --json copy.trace\n"},
+    {"occupancy", "[WORKLOAD]", 0, 1, GROUP_GPU | GROUP_LAUNCH | GROUP_FORMAT, command_occupancy,
+     "what fits on an SM, and what limits it; also reads a ptxas -v log",
+     "smsim occupancy --config a100 --block 256 --regs 38 --smem 16K\n"
+     "smsim occupancy gemm_tiled.trace\n"
+     "nvcc -c -Xptxas -v kernels.cu 2>&1 | smsim occupancy --block 256 -\n"},
     {"list", "[configs|traces|keys|results]", 0, 1, 0, command_list,
      "the built-in configs and traces",
      "smsim list\n"

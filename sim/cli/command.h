@@ -24,5 +24,6 @@ Status command_usage_error(const char *command, const char *format, ...) PRINTF_
 void command_help(const Command *command, Text *out);
 
 Status command_simulate(const Arguments *arguments);
+Status command_occupancy(const Arguments *arguments);
 Status command_list(const Arguments *arguments);
 Status command_show(const Arguments *arguments);

@@ -146,11 +146,7 @@ static void add_notes(const OccupancyCase *subject, const Occupancy *occupancy, 
         text_add(&words, "over 48 KB per block needs cudaFuncAttributeMaxDynamicSharedMemorySize");
         phrase_row("Opt-in", &words, out);
     }
-    if (subject->spill_bytes > 0) {
-        text_printf(&words, "the compiler reports %s of spill stores",
-                    number_of(subject->spill_bytes, "byte").text);
-        phrase_row("Spills", &words, out);
-    }
+
     if (subject->block_assumed) text_add(&words, "the suggested block size (give --block)");
     if (launch->regs == 0)
         text_printf(&words, "%sthat registers set no limit (give --regs)",

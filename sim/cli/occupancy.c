@@ -1,0 +1,159 @@
+// `smsim occupancy`: what fits on an SM, for options alone, a trace, a listing or a ptxas log.
+#include "cli/command.h"
+#include "model/launch_text.h"
+#include "model/occupancy_advice.h"
+#include "sass/listing.h"
+#include "sass/ptxas_log.h"
+#include "view/occupancy_view.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// What the workload and the options leave open is filled in here.
+static OccupancyCase make_case(const Hardware *hardware, const char *kernel, Launch launch,
+                               const LaunchOptions *given) {
+    launch_apply_options(&launch, given);
+    if (launch.barriers == NOT_GIVEN) launch.barriers = 1;
+    OccupancyCase subject = {hardware, kernel, launch, .block_assumed = launch.block.x == 0};
+    if (subject.block_assumed) {
+        int64_t threads = occupancy_suggest(hardware, &launch).block;
+        subject.launch.block = (Dim3){threads > 0 ? threads : WARP_SIZE, 1, 1};
+    }
+    return subject;
+}
+
+static void add_json(const OccupancyCase *cases, size_t count, Text *out) {
+    Json json = {.out = out, .indented_levels = count > 1 ? 3 : 1};
+    if (count > 1) {
+        json_begin_object(&json, NULL);
+        json_begin_array(&json, "kernels");
+    }
+    for (size_t i = 0; i < count; i++) {
+        json_begin_object(&json, NULL);
+        occupancy_json(&cases[i], &json);
+        json_end_object(&json);
+    }
+    if (count > 1) {
+        json_end_array(&json);
+        json_end_object(&json);
+    }
+    text_add(out, "\n");
+}
+
+static void answer(const Arguments *arguments, const OccupancyCase *cases, size_t count) {
+    Text out = {0};
+    Csv csv = {.out = &out};
+    if (arguments->json) {
+        add_json(cases, count, &out);
+    } else if (arguments->csv) {
+        occupancy_csv_header(&csv);
+        for (size_t i = 0; i < count; i++) occupancy_csv(&cases[i], &csv);
+    } else {
+        for (size_t i = 0; i < count; i++) {
+            if (i > 0) text_add(&out, "\n");
+            occupancy_text(&cases[i], &out);
+        }
+    }
+    console_print(&out);
+}
+
+static bool answer_for_trace(const Arguments *arguments, const Source *source,
+                             const Hardware *hardware, Error *error) {
+    Job job = arguments_job(arguments);
+    job.hardware = hardware;
+    job.source = source;
+    Run run;
+    bool loaded = job_load(&job, &run, error);
+    if (loaded) {
+        const Workload *workload = run.workload;
+        console_warn(source->name, workload->warnings);
+        answer(arguments,
+               &(OccupancyCase){hardware, workload->name, workload->launch,
+                                .live_regs = workload->live_regs},
+               1);
+    }
+    run_close(&run);
+    return loaded;
+}
+
+static void warn_of_other_architecture(const Source *source, const Hardware *hardware,
+                                       const SassResources *kernels, size_t count) {
+    char own[sizeof kernels->architecture];
+    snprintf(own, sizeof own, "sm_%d", hardware_architecture(hardware));
+    for (size_t i = 0; i < count; i++) {
+        if (!kernels[i].architecture[0] || strcmp(kernels[i].architecture, own) == 0) continue;
+        Text warning = {0};
+        text_printf(
+            &warning,
+            "%s was built for %s, but the answer is for %s (%s); --config picks another GPU\n",
+            kernels[i].name, kernels[i].architecture, hardware->gpu.name, own);
+        console_warn(source->name, warning.data);
+        text_free(&warning);
+        return;
+    }
+}
+
+static bool answer_for_kernels(const Arguments *arguments, const Source *source,
+                               const Hardware *hardware, const SassResources *kernels, size_t count,
+                               Error *error) {
+    OccupancyCase *cases = NEW(OccupancyCase, count);
+    bool known = true;
+    for (size_t i = 0; known && i < count; i++) {
+        const SassResources *kernel = &kernels[i];
+        Launch launch = {
+            .regs = kernel->regs, .static_smem = kernel->static_smem, .barriers = kernel->barriers};
+        known =
+            kernel->regs != NOT_GIVEN || arguments->launch.regs != NOT_GIVEN ||
+            error_set(error,
+                      "%.200s does not say how many registers %.200s has; list it with `cuobjdump "
+                      "-sass -res-usage`, or give --regs",
+                      source->name, kernel->name);
+        cases[i] = make_case(hardware, kernel->name, launch, &arguments->launch);
+    }
+    if (known) {
+        warn_of_other_architecture(source, hardware, kernels, count);
+        answer(arguments, cases, count);
+    }
+    free(cases);
+    return known;
+}
+
+static bool answer_for_source(const Arguments *arguments, const Source *source,
+                              const Hardware *hardware, Error *error) {
+    bool listing = sass_is_listing(source);
+    if (!listing && !ptxas_is_log(source))
+        return answer_for_trace(arguments, source, hardware, error);
+    if (arguments->defines.count > 0)
+        return error_set(error, "-D sets a trace's param, and %.400s is not a trace", source->name);
+    size_t count = 0;
+    SassResources *kernels = (listing ? sass_resources : ptxas_resources)(
+        source, hardware, arguments->launch.kernel, &count, error);
+    if (!kernels) return false;
+    bool answered = answer_for_kernels(arguments, source, hardware, kernels, count, error);
+    for (size_t i = 0; i < count; i++) free(kernels[i].name);
+    free(kernels);
+    return answered;
+}
+
+Status command_occupancy(const Arguments *arguments) {
+    const Defines *settings = &arguments->settings;
+    bool has_workload = arguments->operands.count > 0;
+    if (!has_workload && (arguments->defines.count > 0 || arguments->launch.kernel))
+        return command_usage_error("occupancy", "-D and --kernel need a workload");
+    Hardware hardware;
+    Error error;
+    if (!config_load(arguments->config, settings->items, settings->count, &hardware, &error))
+        return console_fail(&error);
+    if (!has_workload) {
+        OccupancyCase subject =
+            make_case(&hardware, "", (Launch){.barriers = NOT_GIVEN}, &arguments->launch);
+        answer(arguments, &subject, 1);
+        return STATUS_DONE;
+    }
+    Input input;
+    bool answered = job_read_workload(arguments->operands.items[0], NULL, &input, &error) &&
+                    answer_for_source(arguments, &input.source, &hardware, &error);
+    input_free(&input);
+    return answered ? STATUS_DONE : console_fail(&error);
+}

@@ -22,6 +22,8 @@ Status command_line_run(int argc, char **argv);
 Status command_usage_error(const char *command, const char *format, ...) PRINTF_LIKE(2);
 
 void command_help(const Command *command, Text *out);
+void command_usage(const Command *command, Text *out); // "smsim show [options] [NAME]"
+void option_usage(const Option *option, Text *out);    // "-D, --define NAME=VALUE"
 
 Status command_simulate(const Arguments *arguments);
 Status command_occupancy(const Arguments *arguments);

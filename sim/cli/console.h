@@ -9,6 +9,8 @@ typedef enum Status {
     STATUS_EXPECTATION_FAILED = 3,
 } Status;
 
+#define EXIT_STATUSES "0 done, 1 bad input or a refused launch, 2 bad usage, 3 a failed --expect."
+
 // From here on, Ctrl-C and a closed pipe ask the command to stop, so that it can tidy up.
 void console_start(void);
 

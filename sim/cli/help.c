@@ -6,9 +6,15 @@
 
 enum { SUMMARY_COLUMN = 44, OPTION_HELP_COLUMN = 28 };
 
-static void add_usage(const Command *command, Text *out) {
+void command_usage(const Command *command, Text *out) {
     text_printf(out, "smsim %s%s%s%s", command->name, command->name[0] ? " " : "",
                 command->groups ? "[options] " : "", command->operands);
+}
+
+void option_usage(const Option *option, Text *out) {
+    if (option->letter) text_printf(out, "-%c, ", option->letter);
+    text_printf(out, "--%s%s%s", option->name, option->value ? " " : "",
+                option->value ? option->value : "");
 }
 
 static void add_overview(Text *out) {
@@ -17,7 +23,7 @@ static void add_overview(Text *out) {
              "slow.\n\nUsage:\n");
     for (size_t i = 0; i < command_count; i++) {
         text_add(out, "  ");
-        add_usage(&commands[i], out);
+        command_usage(&commands[i], out);
         if (layout_column(out) >= SUMMARY_COLUMN - 1) text_add(out, "\n");
         layout_tab(out, SUMMARY_COLUMN);
         layout_wrap(out, commands[i].summary, SUMMARY_COLUMN);
@@ -30,8 +36,7 @@ static void add_options(unsigned groups, Text *out) {
         if (option == options || option[-1].group != option->group)
             text_printf(out, "\n%s:\n", option_group_heading(option->group));
         text_add(out, "  ");
-        if (option->letter) text_printf(out, "-%c, ", option->letter);
-        text_printf(out, "--%s %s", option->name, option->value ? option->value : "");
+        option_usage(option, out);
         layout_tab(out, OPTION_HELP_COLUMN);
         layout_wrap(out, option->help, OPTION_HELP_COLUMN);
     }
@@ -42,7 +47,7 @@ void command_help(const Command *command, Text *out) {
         add_overview(out);
     } else {
         text_add(out, "Usage: ");
-        add_usage(command, out);
+        command_usage(command, out);
         text_add(out, "\n  ");
         layout_wrap(out, command->summary, 2);
     }
@@ -52,6 +57,6 @@ void command_help(const Command *command, Text *out) {
         text_printf(out, "  %.*s\n", (int)strcspn(line, "\n"), line);
     if (command == commands)
         text_add(out,
-                 "\n`smsim COMMAND --help` lists a command's options. Exit status: 0 done, 1 bad "
-                 "input or a refused\nlaunch, 2 bad usage, 3 a failed --expect.\n");
+                 "\n`smsim COMMAND --help` lists a command's options.\nExit status: " EXIT_STATUSES
+                 "\n");
 }

@@ -78,7 +78,9 @@ void occupancy_json(const OccupancyCase *subject, Json *json) {
     json_put_string(json, "reason", text_string(&reason));
     text_free(&reason);
     add_remedies(subject, occupancy.blocks_per_sm + 1, json);
+    json->indented_levels++;
     add_resources(&occupancy, json);
+    json->indented_levels--;
 }
 
 void occupancy_csv_header(Csv *csv) {

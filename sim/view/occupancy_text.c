@@ -102,7 +102,7 @@ static void add_remedies(const OccupancyCase *subject, const Occupancy *occupanc
     if (occupancy_pct(occupancy) >= 100) return;
     if (occupancy_trim(subject->hardware, &subject->launch, wanted, &trimmed)) {
         Occupancy then = occupancy_compute(subject->hardware, &trimmed);
-        text_add(&words, "block fits with ");
+        text_add(&words, "fits with ");
         occupancy_describe_trim(&subject->launch, &trimmed, &words);
         text_printf(&words, " (%.1f%%%s)", occupancy_pct(&then),
                     trimmed.regs < subject->live_regs && trimmed.regs < subject->launch.regs
@@ -111,12 +111,12 @@ static void add_remedies(const OccupancyCase *subject, const Occupancy *occupanc
     }
     int64_t threads = occupancy_shrink_block(subject->hardware, &subject->launch, wanted);
     if (threads > 0)
-        text_printf(&words, "%s with %s per block (%.1f%%)", words.length ? ", or" : "block fits",
+        text_printf(&words, "%s with %s per block (%.1f%%)", words.length ? ", or" : "fits",
                     number_of(threads, "thread").text, pct_at_size(subject, threads));
     if (words.length == 0 && occupancy->limit[RESOURCE_BLOCKS] < wanted)
         text_add(&words,
-                 "block cannot fit, since every block slot is taken; only larger blocks add warps");
-    if (words.length > 0) phrase_row("One more", &words, out);
+                 "cannot fit, since every block slot is taken; only larger blocks add warps");
+    if (words.length > 0) phrase_row("Next block", &words, out);
 }
 
 static void add_suggestion(const OccupancyCase *subject, Text *out) {

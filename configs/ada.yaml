@@ -28,6 +28,7 @@ registers:
 scheduler:
   issue_width: 1                # estimated: as on H100
   policy: hardware              # estimated: as on H100
+  yield_after: 12               # published: the compiler's yield bits
 pipes:
   fp32:    {latency: 4, lanes: 32}        # estimated: as on H100
   imad:    {latency: 4, lanes: 16}        # estimated: as on H100
@@ -46,7 +47,8 @@ adu:
   interval: 2                   # estimated: as on H100
   constant_latency: 28          # estimated: as on H100
   index_latency: 24             # estimated: as on H100
-  barrier_latency: 15           # estimated: as on H100
+  barrier_latency: 11           # estimated: as on H100
+  barrier_reset: 4              # estimated: as on H100
 lsu:
   issue_interval: 4             # estimated: as on H100
   queue_depth: 8                # estimated: as on H100
@@ -61,7 +63,7 @@ shared:
 l1:
   bytes: 128K                   # published
   latency: 35                   # estimated: as on H100
-  bytes_per_cycle: 128          # estimated: as on H100
+  bytes_per_cycle: 125          # estimated: as on H100
   line_interval: 0.25           # estimated: as on H100
   max_stores: 128               # estimated: as on H100
 port:
@@ -89,13 +91,15 @@ dram:
   latency: 636                  # published
   read_pct: 93.5                # estimated: as on H100
   write_pct: 96                 # estimated: as on H100
-  turnaround_pct: 8             # estimated: as on H100
+  turnaround_pct: 10            # estimated: as on H100
   scattered_pct: 60             # estimated: as on H100
   fetch_bytes: 64               # estimated: as on H100
   interleave_bytes: 512         # estimated: as on H100
-  queue_latency: 60             # estimated: as on H100
-  queue_ceiling_pct: 95         # estimated: as on H100
-  slack: 100                    # estimated: as on H100
+  queue_latency: 70             # estimated: as on H100
+  queue_ceiling_pct: 89         # estimated: as on H100
+  slack: 40                     # estimated: as on H100
   load_window: 4096             # estimated
-  write_burst: 500              # estimated: as on H100
-  write_burst_weight: 1.9       # estimated: as on H100
+  write_burst: 650              # estimated: as on H100
+  write_burst_weight: 2         # estimated: as on H100
+  refresh_cycles: 380           # estimated: as on H100
+  refresh_pct: 6                # estimated: as on H100

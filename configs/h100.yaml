@@ -29,6 +29,7 @@ registers:
 scheduler:
   issue_width: 1                # measured
   policy: hardware              # measured: of two blocks, one ends in half the time
+  yield_after: 12               # published: the compiler's yield bits
 pipes:
   fp32:    {latency: 4, lanes: 32}        # measured
   imad:    {latency: 4, lanes: 16}        # measured
@@ -47,7 +48,8 @@ adu:
   interval: 2                   # measured: barriers of many warps
   constant_latency: 28          # measured
   index_latency: 24             # measured
-  barrier_latency: 15           # measured
+  barrier_latency: 11           # measured
+  barrier_reset: 4              # measured: barriers back to back
 lsu:
   issue_interval: 4             # measured
   queue_depth: 8                # measured: where throttling starts
@@ -62,7 +64,7 @@ shared:
 l1:
   bytes: 256K                   # published
   latency: 35                   # measured
-  bytes_per_cycle: 128          # measured
+  bytes_per_cycle: 125          # measured
   line_interval: 0.25           # measured: four tags a cycle
   max_stores: 128               # fitted
 port:
@@ -87,16 +89,18 @@ l2:
   atomic_latency: 3.5           # measured
 dram:
   bandwidth_gbs: 3352           # published
-  latency: 695                  # measured
+  latency: 720                  # measured
   read_pct: 93.5                # measured
   write_pct: 96                 # measured
-  turnaround_pct: 8             # measured
+  turnaround_pct: 10            # measured
   scattered_pct: 60             # measured: gathers
   fetch_bytes: 64               # measured
   interleave_bytes: 512         # fitted
-  queue_latency: 60             # fitted
-  queue_ceiling_pct: 95         # fitted
-  slack: 100                    # fitted
+  queue_latency: 70             # fitted
+  queue_ceiling_pct: 89         # fitted
+  slack: 40                     # fitted
   load_window: 4096             # estimated
-  write_burst: 500              # fitted
-  write_burst_weight: 1.9       # fitted
+  write_burst: 650              # fitted
+  write_burst_weight: 2         # fitted
+  refresh_cycles: 380           # fitted: the slowest of several lines
+  refresh_pct: 6                # fitted

@@ -59,7 +59,7 @@ static void decode_operation(const Hardware *hardware, const Instruction *instru
     case OP_CONSTANT: decode_adu(hardware, hardware->adu.constant_latency, decoded); break;
     case OP_SPECIAL: decode_adu(hardware, hardware->adu.index_latency, decoded); break;
     case OP_BARRIER:
-    case OP_ARRIVE: decode_adu(hardware, hardware->adu.barrier_latency, decoded); break;
+    case OP_ARRIVE: decode_adu(hardware, 1, decoded); break;
     case OP_BRANCH:
     case OP_RECONVERGE:
         decoded->forward = (uint16_t)hardware->branch.predicate_latency;
@@ -97,6 +97,9 @@ Decoded *decode_workload(const Hardware *hardware, const Workload *workload,
         };
         decode_operation(hardware, instruction, decoded);
         decoded->stall = (uint16_t)max64(decoded->stall, hardware->scheduler.warp_interval);
+        Cycle spacing = ticks_to_cycles(decoded->interval);
+        if (hardware->scheduler.yield_after && !instruction->stall && spacing > 1)
+            decoded->streak = (uint16_t)spacing;
     }
     return program;
 }

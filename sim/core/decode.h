@@ -20,6 +20,7 @@ struct Decoded {
     int32_t latency;  // of a math, constant or index result
     uint16_t stall;   // the least cycles to the warp's next issue
     uint16_t forward; // added to fixed-latency results from other units
+    uint16_t streak;  // what it counts toward scheduler.yield_after
     uint8_t unit;
     uint8_t result_stall; // what a warp that waits for its result is charged with
     bool plain;           // fixed-latency math that holds no slot and joins no tally

@@ -33,20 +33,27 @@ static void use_ports(const Sm *sm, Smsp *smsp, const Warp *warp, Decoded *decod
     smsp->ports_free = latest - hardware->registers.read_slack * width;
 }
 
-static void shut_gate(Gate *gate, Cycle now, Ticks interval) {
-    gate->busy = max64(gate->busy, ticks_from_cycles(now)) + interval;
+// Returns when the instruction passes on to its unit.
+static Ticks pass_gate(Gate *gate, Cycle now, Ticks interval) {
+    Ticks start = max64(gate->busy, ticks_from_cycles(now));
+    gate->busy = start + interval;
+    return start;
+}
+
+static void shut_gate(Gate *gate, Cycle now, Ticks until) {
     gate->shuts = now + 1;
-    gate->opens = ticks_to_cycles(gate->busy);
+    gate->opens = ticks_to_cycles(until);
     gate->throttled += max64(0, gate->opens - gate->shuts);
 }
 
-// The instruction waits in the gate's queue until `taken`. A full queue keeps the gate shut.
-static void enqueue(Gate *gate, Cycle taken) {
+static void use_pipe(Gate *gate, Cycle now, Ticks interval) {
+    shut_gate(gate, now, pass_gate(gate, now, interval) + interval);
+}
+
+// The instruction waits in the gate's queue until `taken`. Only a full queue shuts such a gate.
+static void enqueue(Gate *gate, Cycle now, Cycle taken) {
     entries_hold(&gate->queue, ticks_from_cycles(taken));
-    Cycle room = ticks_to_cycles(entries_room(&gate->queue));
-    if (room <= gate->opens) return;
-    gate->throttled += max64(0, room - max64(gate->opens, gate->shuts));
-    gate->opens = room;
+    shut_gate(gate, now, entries_room(&gate->queue));
 }
 
 static void set_fixed_slots(const Sm *sm, Warp *warp, const Decoded *decoded) {
@@ -78,22 +85,28 @@ static void join_tally(Tally *tally, const Decoded *decoded, Cycle done) {
 }
 
 static Completion use_adu(Sm *sm, Warp *warp, const Decoded *decoded) {
-    Ticks service = ticks_from_milli(sm->hardware.adu.interval);
-    Cycle taken = ticks_to_cycles(server_take(&sm->adu, ticks_from_cycles(sm->now), service));
-    enqueue(&warp->smsp->gates[UNIT_ADU], taken);
+    Gate *gate = &warp->smsp->gates[UNIT_ADU];
     Operation operation = decoded->instruction->operation;
-    if (operation != OP_BARRIER && operation != OP_ARRIVE)
-        return (Completion){taken + decoded->latency, taken + 1};
-    if (sm->effect.mask) barrier_arrive(sm, warp, decoded, taken);
-    return (Completion){taken + 1, taken + 1};
+    bool arrives = (operation == OP_BARRIER || operation == OP_ARRIVE) && sm->effect.mask;
+    Ticks arrival = pass_gate(gate, sm->now, decoded->interval);
+    if (arrives)
+        arrival =
+            max64(arrival, ticks_from_cycles(warp->block->barriers[sm->effect.barrier].reset_at));
+    Cycle taken = ticks_to_cycles(
+        server_take(&sm->adu, arrival, ticks_from_milli(sm->hardware.adu.interval)));
+    enqueue(gate, sm->now, taken);
+    if (arrives) barrier_arrive(sm, warp, decoded, taken);
+    return (Completion){taken + decoded->latency, taken + 1};
 }
 
 static Completion use_memory(Sm *sm, Warp *warp, const Decoded *decoded) {
     if (!sm->effect.mask) return (Completion){sm->now + 1, sm->now + 1};
+    Gate *gate = &warp->smsp->gates[decoded->unit];
     MemoryRequest request = {decoded->instruction, &sm->effect, warp->number,
                              warp->block->requester};
-    MemoryTiming timing = memory_access(&sm->memory, sm->now, &request);
-    enqueue(&warp->smsp->gates[decoded->unit], timing.taken);
+    MemoryTiming timing =
+        memory_access(&sm->memory, pass_gate(gate, sm->now, decoded->interval), &request);
+    enqueue(gate, sm->now, timing.taken);
     decoded->profile->sectors += timing.sectors;
     decoded->profile->wavefronts += timing.wavefronts;
     decoded->profile->bank_conflicts += timing.conflicts;
@@ -107,6 +120,7 @@ static Completion use_unit(Sm *sm, Warp *warp, const Decoded *decoded) {
     if (decoded->unit == UNIT_ADU) return use_adu(sm, warp, decoded);
     if (decoded->unit == PIPE_MIO || decoded->unit == PIPE_GLOBAL)
         return use_memory(sm, warp, decoded);
+    use_pipe(&warp->smsp->gates[decoded->unit], sm->now, decoded->interval);
     Cycle done = sm->now + max64(decoded->latency, 1);
     if (decoded->instruction->operation == OP_COMMIT) done = max64(done, warp->copies_done);
     return (Completion){done, min64(done, sm->now + sm->hardware.lsu.read_latency)};
@@ -135,12 +149,16 @@ bool issue_instruction(Sm *sm, Warp *warp, Error *error) {
     sm->counters.thread_instructions += lanes;
     warp->instructions++;
     warp->flops += lanes * instruction->flops;
-    if (instruction->yields) smsp->scheduler.favoured = 0;
+    if (instruction->yields || (decoded->streak && (warp->streak += decoded->streak) >=
+                                                       sm->hardware.scheduler.yield_after)) {
+        smsp->scheduler.favoured = 0;
+        warp->streak = 0;
+    }
 
     use_ports(sm, smsp, warp, decoded);
-    shut_gate(&smsp->gates[decoded->unit], sm->now, decoded->interval);
     Cycle branch_cycles = 0;
     if (decoded->plain) {
+        use_pipe(&smsp->gates[decoded->unit], sm->now, decoded->interval);
         set_fixed_slots(sm, warp, decoded);
     } else {
         issue_scoreboarded(sm, warp, decoded);

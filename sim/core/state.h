@@ -57,6 +57,7 @@ typedef struct Warp {
     Cycle released;
     Cycle busy_until, copies_done, stores_visible;
     Tally *tallies;
+    Cycle streak; // for which it has held slow pipes since it last yielded
     int64_t instructions, flops;
 } Warp;
 
@@ -90,7 +91,7 @@ struct Smsp {
 
 typedef struct Barrier {
     int arrived, expected; // warps; 0 expects all that have not ended
-    Cycle last_arrival;
+    Cycle last_arrival, reset_at;
 } Barrier;
 
 struct Block {

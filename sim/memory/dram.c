@@ -10,7 +10,7 @@ static Pace slowed(Pace peak, Fraction efficiency) {
 static void set_paces(Dram *dram) {
     const Hardware *hardware = dram->hardware;
     Fraction reads = dram->reads.recent, writes = dram->writes.recent;
-    Fraction evenness = 2 * min64(reads, writes) * WHOLE / max64(reads + writes, 1);
+    Fraction evenness = min64(reads, writes) * WHOLE / max64(max64(reads, writes), 1);
     Fraction loss = fraction_from_percent(hardware->dram.turnaround_pct) * evenness / WHOLE;
     dram->read_pace = slowed(dram->peak, fraction_from_percent(hardware->dram.read_pct) - loss);
     dram->write_pace = slowed(dram->peak, fraction_from_percent(hardware->dram.write_pct) - loss);
@@ -18,10 +18,14 @@ static void set_paces(Dram *dram) {
 
 void dram_init(Dram *dram, const Hardware *hardware, MemoryCounters *counters) {
     Pace peak = pace_from_rate(hardware->dram.bandwidth_gbs * 1000 / hardware->gpu.clock_mhz);
+    Fraction refresh_chance = fraction_from_percent(hardware->dram.refresh_pct);
     *dram = (Dram){
         .hardware = hardware,
         .counters = counters,
         .peak = peak,
+        .refresh_chance = refresh_chance,
+        .bare_latency = max64(0, ticks_from_cycles(hardware->dram.latency) -
+                                     hardware->dram.refresh_cycles * refresh_chance / 2),
         .scattered_pace = slowed(peak, fraction_from_percent(hardware->dram.scattered_pct)),
     };
     set_paces(dram);
@@ -50,15 +54,20 @@ static Ticks transfer(Dram *dram, Load *load, Ticks arrival, Ticks service) {
     return max64(arrival, start - ticks_from_cycles(dram->hardware->dram.slack));
 }
 
-// Lines of one chunk meet the same queue, so they draw the same wait.
-static Ticks wait_behind_others(const Dram *dram, uint64_t line) {
+// What is left of a blockage of the given length, if the read meets one.
+static Ticks wait_out(Cycle length, Fraction chance, uint32_t random) {
+    return (Fraction)(random & 0xffff) < chance ? length * (Ticks)(random >> 16) : 0;
+}
+
+// Lines of one chunk meet the same queue and bank, so they draw the same wait.
+static Ticks draw_wait(const Dram *dram, uint64_t line) {
     const Hardware *hardware = dram->hardware;
     uint64_t chunk = line * LINE_BYTES / (uint64_t)hardware->dram.interleave_bytes;
     uint64_t random = scramble(chunk ^ (uint64_t)dram->epoch_end << 20);
-    Ticks wait = draw_exponential(dram->mean_wait, (uint32_t)random);
-    if ((Fraction)(random >> 32 & 0xffff) < dram->burst_chance)
-        wait += hardware->dram.write_burst * (Ticks)(random >> 48);
-    return wait;
+    return draw_exponential(dram->mean_wait, (uint32_t)random) +
+           wait_out(hardware->dram.write_burst, dram->burst_chance, (uint32_t)(random >> 32)) +
+           wait_out(hardware->dram.refresh_cycles, dram->refresh_chance,
+                    (uint32_t)scramble(random));
 }
 
 static void count_flight(Dram *dram, int64_t bytes, Ticks duration) {
@@ -66,15 +75,14 @@ static void count_flight(Dram *dram, int64_t bytes, Ticks duration) {
 }
 
 Ticks dram_read(Dram *dram, Ticks arrival, uint64_t line, int64_t line_bytes, int64_t bytes) {
-    const Hardware *hardware = dram->hardware;
     Pace pace = dram->read_pace;
-    uint64_t page = line * LINE_BYTES / (uint64_t)hardware->dram.page_bytes;
+    uint64_t page = line * LINE_BYTES / (uint64_t)dram->hardware->dram.page_bytes;
     if (line_bytes < LINE_BYTES && page != dram->last_page)
         pace = max64(pace, dram->scattered_pace);
     dram->last_page = page;
 
     Ticks start = transfer(dram, &dram->reads, arrival, pace_ticks(pace, bytes));
-    Ticks done = start + ticks_from_cycles(hardware->dram.latency) + wait_behind_others(dram, line);
+    Ticks done = start + dram->bare_latency + draw_wait(dram, line);
     dram->counters->dram_read_bytes += bytes;
     count_flight(dram, bytes, done - arrival);
     return done;

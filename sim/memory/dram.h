@@ -13,6 +13,8 @@ typedef struct Dram {
 
     Load reads, writes;
     Ticks epoch_end, mean_wait;
+    Ticks bare_latency; // of a read that meets no refresh
+    Fraction refresh_chance;
     Fraction burst_chance; // that a read finds its channel draining writes
 } Dram;
 

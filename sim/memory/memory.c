@@ -243,8 +243,7 @@ static MemoryTiming access_global(Memory *memory, Ticks now, const MemoryRequest
     };
 }
 
-MemoryTiming memory_access(Memory *memory, Cycle now, const MemoryRequest *request) {
-    Ticks arrival = ticks_from_cycles(now);
+MemoryTiming memory_access(Memory *memory, Ticks arrival, const MemoryRequest *request) {
     Operation operation = request->instruction->operation;
     if (operation == OP_SHUFFLE) return shuffle(memory, arrival);
     if (operation != OP_ASYNC_COPY && request->effect->space == SPACE_SHARED)

@@ -39,8 +39,8 @@ void memory_init(Memory *memory, const Hardware *hardware, const Workload *workl
                  const BufferSharing *sharing, int64_t carveout);
 void memory_release(Memory *memory);
 
-// Calls come in the order of time.
-MemoryTiming memory_access(Memory *memory, Cycle now, const MemoryRequest *request);
+// Requests are served in the order of the calls.
+MemoryTiming memory_access(Memory *memory, Ticks arrival, const MemoryRequest *request);
 
 // When all that has been requested has been served.
 Cycle memory_idle_at(const Memory *memory);

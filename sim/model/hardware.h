@@ -54,7 +54,7 @@ typedef struct Hardware {
     } registers;
     struct {
         int64_t issue_width, policy, active_warps;
-        Cycle warp_interval;
+        Cycle warp_interval, yield_after;
     } scheduler;
     PipeConfig pipes[MATH_PIPE_COUNT];
     struct {
@@ -63,7 +63,7 @@ typedef struct Hardware {
     struct {
         Cycle issue_interval;
         Milli interval;
-        Cycle constant_latency, index_latency, barrier_latency;
+        Cycle constant_latency, index_latency, barrier_latency, barrier_reset;
     } adu;
     struct {
         Cycle issue_interval;
@@ -106,6 +106,9 @@ typedef struct Hardware {
         Milli queue_ceiling_pct;
         Cycle slack, load_window, write_burst;
         Milli write_burst_weight;
+        Cycle refresh_cycles;
+        Milli refresh_pct;
+
     } dram;
 } Hardware;
 

@@ -79,9 +79,9 @@ l2:
   latency_spread: 25            # fitted
   queue_latency: 10             # fitted
   slack: 50                     # fitted
-  bytes_per_cycle: 4250         # measured
+  bytes_per_cycle: 4050         # measured
   access_bytes: 64              # measured: gathers
-  write_pct: 48                 # measured
+  write_pct: 50                 # measured
   partial_write_cost: 0.25      # measured: strided stores
   dirty_pct: 33                 # measured: what a kernel leaves unwritten
   slices: 42                    # fitted: atomics spread over many lines

@@ -48,6 +48,13 @@ static unsigned widen(unsigned sectors, int64_t bytes) {
     return sectors | (sectors & 0x5) << 1 | (sectors & 0xa) >> 1;
 }
 
+// What a request takes of L2's bandwidth, on the whole GPU.
+static int64_t bytes_moved(const L2 *l2, const L2Request *request) {
+    int64_t unit = l2->hardware->l2.access_bytes; // a power of two
+    int64_t bytes = (int64_t)sector_count(request->access.sectors) * SECTOR_BYTES;
+    return request->requester.sms * ((bytes + unit - 1) & -unit);
+}
+
 static Ticks serve(L2 *l2, Ticks arrival, Ticks service) {
     const Hardware *hardware = l2->hardware;
     Ticks start = server_take(&l2->server, arrival, service);
@@ -77,17 +84,18 @@ static Ticks hit_latency(const L2 *l2, Found found) {
                              (found == FOUND_FAR ? hardware->l2.far_latency : 0));
 }
 
-// A buffer has been fetched whole, so SMs that the probe did not see share it. Every partition
-// then holds its own copies, and a line's chance of being one is a partition's size over the
-// buffer's.
-static bool still_cached(const L2 *l2, const L2Request *request) {
-    const BufferState *buffer = request->buffer;
-    if (buffer->bytes <= l2->near_bytes) return true;
-    if (buffer->sharing.reads.own < WHOLE) return false;
+// Once a buffer has passed through whole, more traffic means that SMs share it which the probe did
+// not see. A line's chance of still being held is then the room for it over the buffer's size.
+static bool still_held(const L2 *l2, const L2Request *request, const Traffic *traffic,
+                       int64_t room) {
+    int64_t bytes = request->buffer->bytes;
+    if (request->requester.sms == 1 || traffic->bytes < bytes) return false;
+    if (bytes <= room) return true;
+    if (traffic->sharing.own < WHOLE) return false;
     uint64_t chunk =
         request->access.line * LINE_BYTES / (uint64_t)l2->hardware->dram.interleave_bytes;
-    uint64_t lap = (uint64_t)(buffer->fetched / buffer->bytes);
-    return (int64_t)(scramble(chunk ^ lap << 40) % (uint64_t)buffer->bytes) < l2->near_bytes;
+    uint64_t lap = (uint64_t)(traffic->bytes / bytes);
+    return (int64_t)(scramble(chunk ^ lap << 40) % (uint64_t)bytes) < room;
 }
 
 // Whether other SMs have brought in sectors that this one has not. If not, gives its part of them.
@@ -95,10 +103,9 @@ static Found found_by_others(L2 *l2, const L2Request *request, Fraction *share) 
     BufferState *buffer = request->buffer;
     *share = WHOLE;
     if (!buffer) return NOT_FOUND;
-    const Sharing *sharing = &buffer->sharing.reads;
+    const Sharing *sharing = &buffer->reads.sharing;
     *share = sharing->own;
-    if (request->requester.sms > 1 && buffer->fetched >= buffer->bytes &&
-        still_cached(l2, request)) {
+    if (still_held(l2, request, &buffer->reads, l2->near_bytes)) {
         *share = 0;
         return FOUND_NEAR;
     }
@@ -126,7 +133,7 @@ static Tag *look_up(L2 *l2, const L2Request *request, Found *found) {
 static Ticks fetch(L2 *l2, Ticks start, const L2Request *request, unsigned sectors,
                    Fraction share) {
     int64_t bytes = gpu_bytes(request, sectors, share);
-    if (request->buffer) request->buffer->fetched += bytes;
+    if (request->buffer) request->buffer->reads.bytes += bytes;
     return dram_read(&l2->dram, start, request->access.line,
                      (int64_t)sector_count(sectors) * SECTOR_BYTES, bytes);
 }
@@ -164,8 +171,7 @@ static Ticks read_served(L2 *l2, Ticks start, const L2Request *request) {
 }
 
 Ticks l2_read(L2 *l2, Ticks arrival, const L2Request *request) {
-    unsigned moved = widen(request->access.sectors, l2->hardware->l2.access_bytes);
-    Ticks start = serve(l2, arrival, pace_ticks(l2->read_pace, gpu_bytes(request, moved, WHOLE)));
+    Ticks start = serve(l2, arrival, pace_ticks(l2->read_pace, bytes_moved(l2, request)));
     return max64(start, read_served(l2, start, request) + path_delay(l2, request->access.line));
 }
 
@@ -178,8 +184,12 @@ static int64_t write_line(L2 *l2, const L2Request *request) {
         tag->dirtied = l2->write_clock;
     }
     unsigned sectors = request->access.sectors;
-    Fraction share = request->buffer ? request->buffer->sharing.writes.own : WHOLE;
+    Traffic *traffic = request->buffer ? &request->buffer->writes : NULL;
+    Fraction share = !traffic                                            ? WHOLE
+                     : still_held(l2, request, traffic, l2->dirty_limit) ? 0
+                                                                         : traffic->sharing.own;
     int64_t dirtied = gpu_bytes(request, sectors & ~tag->dirty, share);
+    if (traffic) traffic->bytes += dirtied;
     l2->clock += gpu_bytes(request, sectors & ~tag->valid, share);
     l2->write_clock += dirtied;
     tag->valid |= sectors;
@@ -197,10 +207,9 @@ static Ticks write_served(L2 *l2, Ticks start, const L2Request *request) {
 }
 
 Ticks l2_write(L2 *l2, Ticks arrival, const L2Request *request) {
-    unsigned moved = widen(request->access.sectors, l2->hardware->l2.access_bytes);
-    int64_t bytes = gpu_bytes(request, moved, WHOLE) +
-                    gpu_bytes(request, request->access.partial,
-                              l2->hardware->l2.partial_write_cost * WHOLE / MILLI);
+    int64_t bytes =
+        bytes_moved(l2, request) + gpu_bytes(request, request->access.partial,
+                                             l2->hardware->l2.partial_write_cost * WHOLE / MILLI);
     return write_served(l2, serve(l2, arrival, pace_ticks(l2->write_pace, bytes)), request);
 }
 
@@ -215,7 +224,7 @@ Ticks l2_atomic_turn(L2 *l2, Ticks arrival, const L2Request *request, int repeat
     int64_t chunks = INT64_MAX, sharers = 1;
     if (request->buffer) {
         chunks = divide_up(request->buffer->bytes, hardware->dram.interleave_bytes);
-        sharers = min64(sms, WHOLE / request->buffer->sharing.writes.own);
+        sharers = min64(sms, WHOLE / request->buffer->writes.sharing.own);
     }
     Ticks together = sms * max64(work / min64(slices, chunks), chain / chunks);
     uint64_t chunk = request->access.line * LINE_BYTES / (uint64_t)hardware->dram.interleave_bytes;

@@ -19,9 +19,14 @@ typedef struct BufferSharing {
     Sharing reads, writes;
 } BufferSharing;
 
+typedef struct Traffic {
+    Sharing sharing;
+    int64_t bytes; // fetched, or made dirty, so far
+} Traffic;
+
 typedef struct BufferState {
-    BufferSharing sharing;
-    int64_t bytes, fetched;
+    int64_t bytes;
+    Traffic reads, writes;
     Fraction inherited_credit; // spreads the inherited lines evenly among the others
 } BufferState;
 

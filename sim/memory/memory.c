@@ -29,8 +29,11 @@ void memory_init(Memory *memory, const Hardware *hardware, const Workload *workl
     };
     memory->request_ticks = pace_ticks(memory->port_out_pace, hardware->port.request_bytes);
     for (uint32_t i = 0; i < workload->buffer_count; i++)
-        memory->buffers[i] =
-            (BufferState){.sharing = sharing[i], .bytes = (int64_t)workload->buffers[i].bytes};
+        memory->buffers[i] = (BufferState){
+            .bytes = (int64_t)workload->buffers[i].bytes,
+            .reads.sharing = sharing[i].reads,
+            .writes.sharing = sharing[i].writes,
+        };
     l2_init(&memory->l2, hardware, min64(hardware->gpu.sm_count, dim3_count(workload->launch.grid)),
             &memory->counters);
 }

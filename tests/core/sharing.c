@@ -39,3 +39,8 @@ Test(sharing, a_buffer_that_fits_in_l2_is_fetched_at_most_once) {
     const char *gather = "block 256; grid 8192; buffer a 4M; ldg x, a[hash(gid) % 1M]";
     expect_near(megabytes_read("", gather), 4, 0.1);
 }
+
+Test(sharing, a_small_buffer_that_the_sms_rewrite_stays_in_l2) {
+    const char *trace = "block 256; grid 64K; buffer a 4M; stg a[gid % 1M], 0";
+    expect_equal(run_on("h100", "", trace).results.dram_write_bytes, 0);
+}

@@ -13,6 +13,7 @@ enum {
     TRACE_MAX_VARIABLES = 1000,      // values that the run computes, in scope at once
     TRACE_MAX_WORDS = 8192,          // register words and predicates
     TRACE_MAX_BUFFERS = 1000,
+    TRACE_MAX_LIVENESS_WORK = 50000000, // registers times branches, loops and exits
 };
 
 #define TRACE_MAX_BUFFER_BYTES (INT64_C(1) << 45) // of all buffers together

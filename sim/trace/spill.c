@@ -2,12 +2,13 @@
 // registers that live in local memory: the least used of those live where there are too many.
 // Then, in each straight run of instructions, those share the room that is left, and the one whose
 // next use is furthest away gives way.
+#include "trace/spill.h"
 #include "trace/limits.h"
 #include "trace/liveness.h"
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { SPARE_REGS = 8, GUESSED_TRIPS = 8, WORD_BYTES = 4 };
+enum { GUESSED_TRIPS = 8, WORD_BYTES = 4 };
 #define HEAVIEST_WEIGHT (INT64_C(1) << 30)
 #define NEVER UINT32_MAX
 
@@ -243,7 +244,7 @@ static void rewrite_steps(Spiller *spiller) {
     program_link(program);
 }
 
-static bool spill(Program *program, Drafts *drafts, uint8_t *sizes, Error *error) {
+bool spill_registers(Program *program, Drafts *drafts, uint8_t *sizes, Error *error) {
     Spiller spiller = {.program = program,
                        .drafts = drafts,
                        .regs = program->workload.launch.regs,
@@ -269,24 +270,4 @@ static bool spill(Program *program, Drafts *drafts, uint8_t *sizes, Error *error
         return error_set(error, "with its spills the trace passes the limit of %d instructions",
                          MAX_INSTRUCTIONS);
     return true;
-}
-
-static void note_peak(Liveness *liveness, const Step *step, int before, int after) {
-    (void)step;
-    int64_t *peak = liveness->context;
-    *peak = max64(*peak, max64(before, after));
-}
-
-bool allocate_registers(Program *program, Drafts *drafts, int64_t most_regs, Error *error) {
-    Workload *workload = &program->workload;
-    uint8_t *sizes = NEW(uint8_t, drafts->registers.count);
-    for (size_t reg = 0; reg < drafts->registers.count; reg++)
-        sizes[reg] = (uint8_t)register_size(&drafts->registers.items[reg]);
-    liveness_walk(program, drafts, sizes, note_peak, &workload->live_regs);
-    if (workload->launch.regs == NOT_GIVEN)
-        workload->launch.regs = min64(workload->live_regs + SPARE_REGS, most_regs);
-    bool fits =
-        workload->live_regs <= workload->launch.regs || spill(program, drafts, sizes, error);
-    free(sizes);
-    return fits;
 }

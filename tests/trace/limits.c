@@ -44,6 +44,7 @@ Test(trace_limits, unrolling_past_a_limit_blames_the_loop) {
     assert_refused("nop\nfor i in 0..1e18 { mov x[i % 2] }", "2:1", "limit of 250000 statements");
     assert_refused("for i in 0..1e18 { if 0 { mov x[i] } }", "1:1", "limit of 8000000 trips");
     assert_refused("for i in 0..1e18 { mov x[i] }", "1:24", "limit of 8192 registers");
+    assert_refused("for i in 0..8000 { if tid { mov x[i] } }", "1:20", "limit of 50000000");
 }
 
 Test(trace_limits, sizes_cannot_overflow) {

@@ -132,10 +132,7 @@ static bool access_generic(Machine *machine, Warp *warp, const Op *op, Effect *e
 // LDGSTS. Lanes whose condition is false read nothing and write zeros.
 static bool access_copy(Machine *machine, Warp *warp, const Op *op, Effect *effect, Error *error) {
     form_addresses(warp, &op->destination, effect->mask, &effect->destination);
-    if (op_has(op, FLAG_ZFILL)) {
-        keep_address_bits(&effect->addresses, -(uint64_t)op->bytes);
-        keep_address_bits(&effect->destination, -(uint64_t)op->bytes);
-    }
+    if (op_has(op, FLAG_ZFILL)) keep_address_bits(&effect->addresses, -(uint64_t)op->bytes);
     if (!check_bounds(machine, warp, SPACE_SHARED, &effect->destination, effect->mask, error))
         return false;
     if (op->condition_count) effect->mask &= warp_predicate(warp, op->conditions[0]);

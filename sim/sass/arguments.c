@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_ARGUMENT_BYTES = 32764 };
+enum { MAX_PARAMETER_BYTES = 32764 };
 
 // One argument on its way into the bank.
 typedef struct Value {
@@ -136,19 +136,25 @@ static bool show_expected(const Kernel *kernel, const Parameters *parameters, Er
     return false;
 }
 
-static bool check_total(const Kernel *kernel, int64_t given, int64_t bytes_read, Error *error) {
+// The hardware ignores bytes to spare, and without -elf they may only be a wrong guess at padding.
+static bool check_total(const Kernel *kernel, int64_t given, int64_t bytes_read, Text *warnings,
+                        Error *error) {
     bool listed = kernel->usage.bank0_bytes != NOT_GIVEN;
     int64_t expected =
-        max64(0, kernel->usage.bank0_bytes - image_argument_base(kernel->architecture));
-    if (listed ? given == expected : given >= bytes_read) return true;
-    return error_set(error,
-                     "the kernel takes %s%" PRId64 " bytes of arguments, but the --arg list "
-                     "makes %" PRId64 ", with padding",
-                     listed ? "" : "at least ", listed ? expected : bytes_read, given);
+        listed ? max64(0, kernel->usage.bank0_bytes - image_argument_base(kernel->architecture))
+               : bytes_read;
+    if (given == expected || (given > expected && !listed)) return true;
+    error_set(error,
+              "the kernel takes %s%" PRId64 " bytes of arguments, but the --arg list "
+              "makes %" PRId64 ", with padding",
+              listed ? "" : "at least ", expected, given);
+    if (given > expected) text_printf(warnings, "%s\n", error->message);
+    return given > expected;
 }
 
 bool arguments_place(const LaunchOptions *options, const Kernel *kernel,
-                     const Parameters *parameters, int64_t bytes_read, Image *image, Error *error) {
+                     const Parameters *parameters, int64_t bytes_read, Image *image, Text *warnings,
+                     Error *error) {
     if (parameters->known && parameters->count != options->argument_count) {
         error_set(error, "the kernel takes %zu argument%s, but --arg gives %zu", parameters->count,
                   parameters->count == 1 ? "" : "s", options->argument_count);
@@ -166,9 +172,9 @@ bool arguments_place(const LaunchOptions *options, const Kernel *kernel,
         }
         int64_t alignment = INT64_C(1) << lowest_bit(value.bytes | 8);
         int64_t offset = parameters->known ? parameters->items[i].offset : round_up(end, alignment);
-        if (offset + (int64_t)value.bytes > MAX_ARGUMENT_BYTES)
+        if (offset + (int64_t)value.bytes > MAX_PARAMETER_BYTES)
             return error_set(error, "the arguments are over CUDA's limit of %d bytes",
-                             MAX_ARGUMENT_BYTES);
+                             MAX_PARAMETER_BYTES);
         for (; end < offset; end++) image_set_constant(image, 0, base + (uint64_t)end, 0, 1);
         store_value(&value, base + (uint64_t)offset, image);
         end = offset + (int64_t)value.bytes;
@@ -176,6 +182,6 @@ bool arguments_place(const LaunchOptions *options, const Kernel *kernel,
     // Code may read a small argument as part of a whole word.
     for (int64_t pad = end; pad % 4; pad++)
         image_set_constant(image, 0, base + (uint64_t)pad, 0, 1);
-    return parameters->known || check_total(kernel, end, bytes_read, error) ||
+    return parameters->known || check_total(kernel, end, bytes_read, warnings, error) ||
            show_expected(kernel, parameters, error);
 }

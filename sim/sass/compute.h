@@ -4,8 +4,14 @@
 
 // integer.c
 Compute compute_move, compute_select, compute_add, compute_multiply_add, compute_shift_add,
-    compute_compare_integers, compute_extreme, compute_add_extreme, compute_absolute,
-    compute_difference, compute_byte_differences, compute_dot_product;
+    compute_compare_integers, compute_extreme, compute_add_extreme, compute_absolute;
+
+// packed.c
+Compute compute_packed, compute_difference, compute_byte_differences, compute_dot_product;
+
+// matrix.c
+Compute compute_tensor, compute_transpose;
+void matrix_transpose(uint32_t *lanes);
 
 // bits.c
 Compute compute_logic, compute_predicate_logic, compute_shift, compute_permute, compute_count_bits,
@@ -22,7 +28,7 @@ Compute compute_half_add, compute_half_multiply, compute_half_fused, compute_hal
     compute_compare_halves;
 
 // convert.c
-Compute compute_convert, compute_round, compute_pack;
+Compute compute_convert, compute_round, compute_pack, compute_pack_integers;
 
 // collective.c
 Compute compute_special, compute_constant, compute_shuffle, compute_vote, compute_match,

@@ -214,7 +214,9 @@ static void cast_votes(Warp *warp, const Op *op, uint32_t barrier, uint32_t mask
 static bool arrive(const Machine *machine, Warp *warp, const Op *op, Effect *effect, Error *error) {
     int lane = lowest_bit(warp->active);
     effect->barrier = (uint32_t)values_lane(warp, &op->sources[0], lane) % MAX_BARRIERS;
-    effect->barrier_threads = (uint32_t)values_lane(warp, &op->sources[1], lane) & 0xfff;
+    // Where both come from one register, the count is in its high half.
+    int shift = value_is_register(&op->sources[0]) && value_is_register(&op->sources[1]) ? 16 : 0;
+    effect->barrier_threads = (uint32_t)values_lane(warp, &op->sources[1], lane) >> shift & 0xfff;
     if (effect->mask && effect->barrier_threads % WARP_SIZE)
         return fault(machine, warp, lane, error,
                      "waits for %u threads, which is not a multiple of 32",

@@ -127,3 +127,15 @@ void compute_pack(const Op *op, const Inputs *restrict in, Outputs *restrict out
         out->words[0][i] = pair;
     }
 }
+
+// F2IP and I2IP: two saturated results, the first the higher, shifted into the third source.
+void compute_pack_integers(const Op *op, const Inputs *restrict in, Outputs *restrict out) {
+    int bits = (int)min64(type_bits(op->type), 16);
+    FOR_LANES(i) {
+        uint32_t packed = in->low[2][i];
+        for (int source = 0; source < 2; source++)
+            packed =
+                packed << bits | ((uint32_t)convert(op, in->low[source][i]) & ((1U << bits) - 1));
+        out->words[0][i] = packed;
+    }
+}

@@ -55,6 +55,7 @@ static bool decode_form(Decoder *decoder) {
     decode_modifiers(decoder);
     switch (decoder->opcode->form) {
     case FORM_MEMORY: return decode_memory(decoder);
+    case FORM_TENSOR: return decode_tensor(decoder);
     case FORM_CONTROL: return decode_control(decoder);
     default: return decode_arithmetic(decoder);
     }

@@ -29,34 +29,6 @@ static void decode_conversion_types(Decoder *decoder) {
     }
 }
 
-// The shape is printed as 16816, 884 or 8x8x4: m is 8 or 16, n is 8, and the rest is k.
-static Widths decode_tensor_shape(Decoder *decoder) {
-    const Statement *statement = decoder->statement;
-    int64_t m = 16, n = 8;
-    uint64_t k = 16;
-    for (int i = 0; i < statement->modifier_count; i++) {
-        Cursor shape = statement->modifiers[i];
-        bool tall = cursor_take(&shape, "16x8x") || cursor_take(&shape, "168");
-        if (!tall && !cursor_take(&shape, "8x8x") && !cursor_take(&shape, "88")) continue;
-        m = tall ? 16 : 8;
-        if (!cursor_decimal(&shape, &k) || k > 256) k = 16;
-    }
-    Type factors = decoder->opcode->type;
-    int bits = factors == TYPE_NONE ? 1 : type_bits(factors);
-    if (statement_has(statement, "TF32")) bits = 32;
-    if (statement_has(statement, "S4") || statement_has(statement, "U4")) bits = 4;
-    int64_t sum_bits = factors == TYPE_F64 ? 64 : decoder->op->type == TYPE_F16 ? 16 : 32;
-    int64_t depth = (int64_t)k / (statement_has(statement, "SP") ? 2 : 1),
-            per_word = INT64_C(32) * WARP_SIZE;
-    decoder->tensor_products = m * n * depth;
-    decoder->tensor_bits = bits;
-    decoder->op->excuse = "tensor instructions are only timed";
-    int64_t words[] = {m * n * sum_bits, m * depth * bits, n * (int64_t)k * bits};
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        words[i] = max64(1, min64(words[i] / per_word, MAX_RESULT_WORDS));
-    return (Widths){(int)words[0], {(int)words[1], (int)words[2], (int)words[0], 1, 1}};
-}
-
 static Widths decode_types(Decoder *decoder) {
     Op *op = decoder->op;
     switch (decoder->opcode->form) {
@@ -72,7 +44,7 @@ static Widths decode_types(Decoder *decoder) {
         op->type = type_is_float(op->type) && op->type != TYPE_F64 ? op->type : TYPE_F16;
         op->source_type = op->type == TYPE_BF16 ? TYPE_BF16 : TYPE_F16;
         break;
-    case FORM_TENSOR: return decode_tensor_shape(decoder);
+
     default: break;
     }
     return same_widths(type_words(op->type), type_words(op->source_type));
@@ -215,12 +187,16 @@ static bool decode_brackets(Decoder *decoder) {
 static void refine(Decoder *decoder) {
     Op *op = decoder->op;
     Compute *compute = op->compute;
-    if (!compute && !op->excuse) op->excuse = "this instruction is only timed";
+    if (!compute && !op->excuse) op->excuse = ONLY_TIMED;
+    // These apply their sources' signs themselves.
     if (compute == compute_shift_add) op->sources[0].altered = false;
+    for (int i = 0; compute == compute_packed && i < op->source_count; i++)
+        op->sources[i].altered = false;
     // Predicates that only some forms of these write, with a meaning that is not known.
-    if (op->verdict_count && (compute == compute_extreme || compute == compute_add_extreme ||
-                              (compute == compute_add && op->result.words == 2)))
-        op->excuse = "this form of the instruction is only timed";
+    if (op->verdict_count &&
+        (compute == compute_extreme || compute == compute_add_extreme ||
+         compute == compute_packed || (compute == compute_add && op->result.words == 2)))
+        op->excuse = ONLY_TIMED;
     op->crosses_lanes = decoder->opcode->operation == OP_SHUFFLE || compute == compute_vote;
 }
 

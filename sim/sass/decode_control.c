@@ -1,12 +1,6 @@
 // Branches, convergence barriers and block barriers.
 #include "sass/decoder.h"
 
-static bool stop(Op *op, const char *excuse) {
-    op->action = ACTION_UNSUPPORTED;
-    op->excuse = excuse;
-    return true;
-}
-
 // Takes the number that the op has as its last source.
 static bool take_number(Op *op, uint64_t *number) {
     if (!op->source_count || value_is_register(&op->sources[op->source_count - 1])) return false;
@@ -18,8 +12,9 @@ static bool decode_target(Decoder *decoder) {
     Op *op = decoder->op;
     uint64_t address = 0;
     if (statement_has(decoder->statement, "ABS"))
-        return stop(
-            op, "calls a function outside the listing, such as printf, malloc or a failed assert");
+        return decode_refusal(
+            decoder,
+            "calls a function outside the listing, such as printf, malloc or a failed assert");
     if (!take_number(op, &address)) return op->action == ACTION_INDIRECT && op->source_count == 1;
     if (op->action == ACTION_INDIRECT)
         address += (uint64_t)(decoder->index + 1) * INSTRUCTION_BYTES;
@@ -30,8 +25,8 @@ static bool decode_target(Decoder *decoder) {
     }
     if (address % INSTRUCTION_BYTES ||
         address / INSTRUCTION_BYTES >= decoder->program->workload.instruction_count)
-        return stop(op,
-                    "jumps to an address where the listing has no instruction; is it cut short?");
+        return decode_refusal(
+            decoder, "jumps to an address where the listing has no instruction; is it cut short?");
     op->target = (uint32_t)(address / INSTRUCTION_BYTES);
     return true;
 }

@@ -1,6 +1,8 @@
 // Loads, stores, atomics and asynchronous copies.
 #include "sass/decoder.h"
 
+#include <stdlib.h>
+
 static bool decode_address(Decoder *decoder, const Term *term, bool wide, Address *address) {
     Cursor suffix = term->suffix;
     address->wide = wide;
@@ -22,7 +24,8 @@ static int decode_matrices(Decoder *decoder) {
     int matrices = statement_has(statement, "4") ? 4 : statement_has(statement, "2") ? 2 : 1;
     decoder->op->bytes = 16;
     decoder->op->lanes = ALL_LANES >> (WARP_SIZE - 8 * matrices);
-    decoder->op->excuse = "matrix fragments are only timed";
+    decoder->op->matrices = true;
+    if (!statement_has(statement, "16")) decoder->op->excuse = ONLY_TIMED;
     return matrices;
 }
 
@@ -45,13 +48,12 @@ static int decode_size(Decoder *decoder) {
         op->bytes = vectors[i].bytes;
     }
     bool real_extreme = type_is_float(op->type) && (op_has(op, FLAG_MIN) || op_has(op, FLAG_MAX));
-    if ((op->action == ACTION_ATOMIC && (op->bytes > 8 || real_extreme)) || op_has(op, FLAG_ZFILL))
-        op->excuse = "this form of the instruction is only timed";
+    if (op->action == ACTION_ATOMIC && (op->bytes > 8 || real_extreme)) op->excuse = ONLY_TIMED;
     return (op->bytes + 3) / 4;
 }
 
 // Results come before the address, and data and a condition after it. An access of 32 bytes names
-// two runs of registers, the high one first.
+// two runs of registers.
 static bool decode_term(Decoder *decoder, const Term *term, bool before_address, int words) {
     Op *op = decoder->op;
     if (term->kind == TERM_PREDICATE)
@@ -59,9 +61,12 @@ static bool decode_term(Decoder *decoder, const Term *term, bool before_address,
     if (term->kind == TERM_INTEGER && op->bytes == 32) return true;
     if (term->kind != TERM_REGISTER) return false;
     if (op->bytes == 32) {
-        op->excuse = "this form of the instruction is only timed";
-        if (before_address && value_is_register(&op->result))
-            return op->result.first == term->number + 4 && decode_result(decoder, term, words);
+        op->excuse = ONLY_TIMED;
+        if (before_address && value_is_register(&op->result)) {
+            Term lower = {.kind = TERM_REGISTER,
+                          .number = (int)min64(op->result.first, term->number)};
+            return abs(op->result.first - term->number) == 4 && decode_result(decoder, &lower, 8);
+        }
         words = 4;
     }
     return (before_address ? decode_result : decode_source)(decoder, term, words);
@@ -70,6 +75,7 @@ static bool decode_term(Decoder *decoder, const Term *term, bool before_address,
 bool decode_memory(Decoder *decoder) {
     const Statement *statement = decoder->statement;
     Op *op = decoder->op;
+    if (statement_has(statement, "ARRIVE")) return decode_refusal(decoder, MBARRIER_EXCUSE);
     op->space = (uint8_t)decoder->opcode->space;
     int words = decode_size(decoder), addresses = 0, wanted = op->action == ACTION_COPY ? 2 : 1;
     for (int i = 0; i < statement->term_count; i++) {

@@ -3,6 +3,8 @@
 #include "sass/opcodes.h"
 #include "sass/program.h"
 
+#define ONLY_TIMED "this form of the instruction is only timed"
+
 typedef struct Decoder {
     const Program *program;
     const Statement *statement;
@@ -27,8 +29,12 @@ bool decode_result(Decoder *decoder, const Term *term, int words);
 bool decode_condition(Decoder *decoder, const Term *term);
 bool decode_verdict(Decoder *decoder, const Term *term);
 
+// Makes the instruction an error to reach. Returns true.
+bool decode_refusal(Decoder *decoder, const char *excuse);
+
 // One file for each.
 bool decode_arithmetic(Decoder *decoder);
+bool decode_tensor(Decoder *decoder);
 bool decode_memory(Decoder *decoder);
 bool decode_control(Decoder *decoder);
 

@@ -40,10 +40,14 @@ static void read_section_table(Dump *dump, Cursor body) {
         Cursor line = cursor_line(&body);
         uint64_t index = 0, offset = 0, bytes = 0;
         if (!cursor_hex(&line, &index) || !cursor_hex(&line, &offset) ||
-            !cursor_hex(&line, &bytes) || bytes > MAX_BUFFER_BYTES ||
-            !cursor_find(&line, ".nv.global"))
+            !cursor_hex(&line, &bytes) || bytes > MAX_BUFFER_BYTES)
             continue;
-        DataSection *section = cursor_take(&line, ".init") ? &dump->initialised : &dump->zeroed;
+        Cursor name = line;
+        for (Cursor word = cursor_word(&line); !cursor_empty(word); word = cursor_word(&line))
+            name = word;
+        bool initialised = cursor_is(name, ".nv.global.init");
+        if (!initialised && !cursor_is(name, ".nv.global")) continue;
+        DataSection *section = initialised ? &dump->initialised : &dump->zeroed;
         section->index = index;
         section->bytes = bytes;
     }

@@ -48,6 +48,10 @@ static double extreme(double a, double b, double c, bool minimum) {
     return minimum ? fmin(a, b) : fmax(a, b);
 }
 
+static double extreme_or_nan(double a, double b, double c, bool minimum) {
+    return isunordered(a, b) ? NAN : extreme(a, b, c, minimum);
+}
+
 void compute_half_add(const Op *op, const Inputs *restrict in, Outputs *restrict out) {
     map_halves(op, in, out, sum);
 }
@@ -61,7 +65,7 @@ void compute_half_fused(const Op *op, const Inputs *restrict in, Outputs *restri
 }
 
 void compute_half_extreme(const Op *op, const Inputs *restrict in, Outputs *restrict out) {
-    map_halves(op, in, out, extreme);
+    map_halves(op, in, out, op_has(op, FLAG_NAN) ? extreme_or_nan : extreme);
 }
 
 // HSETP2 has a predicate for each half, and HSET2 the two outcomes in a register.

@@ -1,8 +1,6 @@
 // Integer arithmetic and comparison.
 #include "sass/compute.h"
 
-#include <stdlib.h>
-
 VECTORISED void compute_move(const Op *op, const Inputs *restrict in, Outputs *restrict out) {
     FOR_LANES(i) out->words[0][i] = in->low[0][i];
     if (op->result.words == 2) FOR_LANES(i) out->words[1][i] = in->high[0][i];
@@ -187,37 +185,4 @@ VECTORISED void compute_add_extreme(const Op *op, const Inputs *restrict in,
 VECTORISED void compute_absolute(const Op *op, const Inputs *restrict in, Outputs *restrict out) {
     (void)op;
     FOR_LANES(i) out->words[0][i] = (int32_t)in->low[0][i] < 0 ? -in->low[0][i] : in->low[0][i];
-}
-
-static uint32_t distance(Type type, uint32_t a, uint32_t b) {
-    return (uint32_t)llabs(type_extend(type, a) - type_extend(type, b));
-}
-
-void compute_difference(const Op *op, const Inputs *restrict in, Outputs *restrict out) {
-    FOR_LANES(i)
-    out->words[0][i] = distance(op->type, in->low[0][i], in->low[1][i]) + in->low[2][i];
-}
-
-void compute_byte_differences(const Op *op, const Inputs *restrict in, Outputs *restrict out) {
-    bool sums = op_has(op, FLAG_ACC);
-    FOR_LANES(i) {
-        uint32_t result = sums ? in->low[2][i] : 0;
-        for (int bit = 0; bit < 32; bit += 8)
-            result += distance(op->type, in->low[0][i] >> bit, in->low[1][i] >> bit)
-                      << (sums ? 0 : bit);
-        out->words[0][i] = result;
-    }
-}
-
-// IDP.4A multiplies four bytes by four; IDP.2A two halves by the low or high two bytes.
-void compute_dot_product(const Op *op, const Inputs *restrict in, Outputs *restrict out) {
-    int terms = op_has(op, FLAG_2A) ? 2 : 4;
-    FOR_LANES(i) {
-        uint32_t a = in->low[0][i], b = in->low[1][i] >> (op_has(op, FLAG_HI) ? 16 : 0);
-        uint32_t sum = in->low[2][i];
-        for (int term = 0; term < terms; term++)
-            sum += (uint32_t)type_extend(op->type, a >> 32 / terms * term) *
-                   (uint32_t)type_extend(op->source_type, b >> 8 * term);
-        out->words[0][i] = sum;
-    }
 }

@@ -137,7 +137,7 @@ bool sass_is_listing(const Source *source) {
 static bool read_kernels(const Source *source, Kernels *kernels, Error *error) {
     if (source->length > MAX_LISTING_BYTES)
         return error_set(error,
-                         "%s is over the limit of 1 GiB for a listing; cuobjdump -fun NAME "
+                         "%s is over the limit of 256 MiB for a listing; cuobjdump -fun NAME "
                          "lists one kernel",
                          source->name);
     bool is_text = source_check_text(source, error);

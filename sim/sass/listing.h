@@ -5,7 +5,7 @@
 #include "model/launch.h"
 #include "sass/cursor.h"
 
-enum { MAX_LISTING_BYTES = 1 << 30 };
+enum { MAX_LISTING_BYTES = 256 << 20 };
 
 // From -res-usage. Without it, each is NOT_GIVEN.
 typedef struct Usage {

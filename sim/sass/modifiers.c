@@ -1,4 +1,5 @@
 // What follows the dots of a mnemonic.
+#include "sass/compute.h"
 #include "sass/decoder.h"
 
 typedef struct Named {
@@ -11,6 +12,9 @@ static const Named types[] = {
     {"U32", TYPE_U32}, {"S32", TYPE_S32},   {"U64", TYPE_U64},      {"S64", TYPE_S64},
     {"32", TYPE_U32},  {"64", TYPE_U64},    {"F16", TYPE_F16},      {"F32", TYPE_F32},
     {"F64", TYPE_F64}, {"BF16", TYPE_BF16}, {"BF16_V2", TYPE_BF16}, {NULL, 0}};
+
+static const Named packed_types[] = {{"16x2", TYPE_U16}, {"U16x2", TYPE_U16}, {"S16x2", TYPE_S16},
+                                     {"U8x4", TYPE_U8},  {"S8x4", TYPE_S8},   {NULL, 0}};
 
 static const Named roundings[] = {
     {"RM", ROUND_DOWN},    {"FLOOR", ROUND_DOWN},    {"RP", ROUND_UP}, {"CEIL", ROUND_UP},
@@ -38,25 +42,37 @@ static const Named *look_up(const Named *table, Cursor name) {
     return table->name ? table : NULL;
 }
 
+// A modifier that the opcode's row does not list could change the result in any way.
+static void decode_arithmetic_modifier(Decoder *decoder, Cursor modifier) {
+    Op *op = decoder->op;
+    if (!list_has(decoder->opcode->modifiers, modifier)) {
+        op->excuse = ONLY_TIMED;
+        return;
+    }
+    const Named *rounding = look_up(roundings, modifier),
+                *comparison = look_up(comparisons, modifier);
+    const Named *selector = look_up(selectors, modifier), *packed = look_up(packed_types, modifier);
+    if (rounding) op->rounding = (uint8_t)rounding->value;
+    if (comparison) op->comparison = (uint8_t)comparison->value;
+    if (selector) op->selector = (uint8_t)selector->value;
+    if (packed) {
+        op->selector = op->compute == compute_extreme ? 1 : 2;
+        op->compute = compute_packed;
+        decoder->types[0] = (Type)packed->value;
+        decoder->type_count = 1;
+    }
+}
+
 void decode_modifiers(Decoder *decoder) {
     Op *op = decoder->op;
     for (int i = 0; i < decoder->statement->modifier_count; i++) {
         Cursor modifier = decoder->statement->modifiers[i];
-        const Named *type = look_up(types, modifier), *found = NULL;
-        if (type && decoder->type_count < (int)COUNT_OF(decoder->types)) {
+        const Named *type = look_up(types, modifier), *flag = look_up(flags, modifier);
+        if (flag) op->flags |= UINT64_C(1) << flag->value;
+        if (type && decoder->type_count < (int)COUNT_OF(decoder->types))
             decoder->types[decoder->type_count++] = (Type)type->value;
-            continue;
-        }
-        if ((found = look_up(flags, modifier))) op->flags |= UINT64_C(1) << found->value;
-        if (op->action != ACTION_COMPUTE) continue;
-        if (!list_has(decoder->opcode->modifiers, modifier)) {
-            if (decoder->opcode->form != FORM_CONSTANT || !cursor_is(modifier, "128"))
-                op->excuse = "this form of the instruction is only timed";
-            continue;
-        }
-        if ((found = look_up(roundings, modifier))) op->rounding = (uint8_t)found->value;
-        if ((found = look_up(comparisons, modifier))) op->comparison = (uint8_t)found->value;
-        if ((found = look_up(selectors, modifier))) op->selector = (uint8_t)found->value;
+        else if (op->action == ACTION_COMPUTE)
+            decode_arithmetic_modifier(decoder, modifier);
     }
     op->type = op->source_type = decoder->type_count ? decoder->types[0] : decoder->opcode->type;
 }

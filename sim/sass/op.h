@@ -39,7 +39,7 @@ static inline bool action_is_access(Action action) {
     F(ACC) F(2A) F(FTZ) F(SAT) F(BF) F(NAN) F(AND) F(OR) F(XOR) \
     F(MIN) F(MAX) F(INC) F(DEC) F(EXCH) F(CAS) F(CAST) F(POPC) F(ANY) \
     F(ALL) F(UP) F(DOWN) F(BFLY) F(DIV) F(CONV) F(EXCLUSIVE) F(COLLECTIVE) F(CLEAR) \
-    F(ARV) F(RED) F(ZFILL) F(H_AND) F(RCP) F(RSQ) F(SQRT) F(EX2) F(LG2) \
+    F(ARV) F(RED) F(ZFILL) F(MT88) F(H_AND) F(RCP) F(RSQ) F(SQRT) F(EX2) F(LG2) \
     F(SIN) F(COS) F(TANH) F(RCP64H) F(RSQ64H)
 // clang-format on
 
@@ -145,6 +145,13 @@ typedef enum Special {
     SPECIAL_GREATER_EQUAL_MASK,
 } Special;
 
+// D = A x B + C, where A has `rows` rows of `depth`, and B has 8 columns.
+enum { MAX_TENSOR_DEPTH = 32, MAX_FRAGMENT_WORDS = 16 };
+typedef struct Tensor {
+    uint8_t rows, depth;
+    uint8_t factors[2]; // each a Type, in which F32 stands for TF32
+} Tensor;
+
 enum { MAX_SOURCES = 5, MAX_RESULT_WORDS = 8, MAX_PREDICATES = 7, SPACE_GENERIC = SPACE_LOCAL + 1 };
 
 typedef struct Op Op;
@@ -173,6 +180,7 @@ struct Op {
     bool moves_values; // an access whose data can reach an address or a branch
     bool uniform;      // writes uniform registers or predicates
     bool crosses_lanes;
+    bool matrices; // LDSM or STSM
     uint8_t source_count, condition_count, verdict_count;
     uint8_t rounding;          // a Rounding
     uint8_t type, source_type; // each a Type
@@ -189,6 +197,7 @@ struct Op {
     Predicate conditions[MAX_PREDICATES]; // read
     uint8_t verdicts[MAX_PREDICATES];     // written
     Address address, destination;
+    Tensor tensor;
 };
 
 static inline bool op_has(const Op *op, Flag flag) {
@@ -210,7 +219,7 @@ enum { FIRST_PREDICATE = REGISTER_COUNT, LOCATION_COUNT = FIRST_PREDICATE + PRED
 
 typedef struct Locations {
     int count;
-    uint16_t items[MAX_SOURCES * MAX_RESULT_WORDS + 2 * MAX_PREDICATES];
+    uint16_t items[MAX_SOURCES * MAX_FRAGMENT_WORDS + 2 * MAX_PREDICATES];
 } Locations;
 
 void op_inputs(const Op *op, Locations *inputs);     // of its results, or of what it stores

@@ -27,6 +27,7 @@
 
 #define ROUNDINGS "RN RM RP RZ "
 #define WHOLE "FLOOR CEIL TRUNC "
+#define PACKED "16x2 U16x2 S16x2 U8x4 S8x4 "
 #define ORDERS "F LT EQ LE GT NE GE T AND OR XOR "
 #define REAL_ORDERS ORDERS "NUM NAN LTU EQU LEU GTU NEU GEU "
 
@@ -38,7 +39,7 @@ static const Opcode opcodes[] = {
     MATH("IMAD",      MULTIPLY,   IMAD,    compute_multiply_add,      S32, "ABC",   "MOV IADD SHL X HI WIDE", 0),
     MATH("IMUL",      MULTIPLY,   IMAD,    compute_multiply_add,      S32, "AB",    "HI WIDE", 0),
     MATH("IDP",       WORDS,      IMAD,    compute_dot_product,       S8,  "ABC",   "2A 4A LO HI", 0),
-    MATH("VIADD",     PLAIN,      IMAD,    compute_add,               S32, "AB",    "", 0),
+    MATH("VIADD",     PLAIN,      IMAD,    compute_add,               S32, "AB",    PACKED, 0),
     MATH("IADD3",     PLAIN,      ALU,     compute_add,               S32, "ABC",   "X", 0),
     MATH("IADD",      PLAIN,      ALU,     compute_add,               S32, "AB",    "X", 0),
     MATH("MOV",       PLAIN,      ALU,     compute_move,              U32, "B",     "", 0),
@@ -51,9 +52,9 @@ static const Opcode opcodes[] = {
     MATH("PRMT",      WORDS,      ALU,     compute_permute,           U32, "ABC",   "", 0),
     MATH("IABS",      WORDS,      ALU,     compute_absolute,          S32, "B",     "", 0),
     MATH("IMNMX",     PLAIN,      ALU,     compute_extreme,           S32, "AB",    "", 0),
-    MATH("VIMNMX",    PLAIN,      ALU,     compute_extreme,           S32, "AB",    "RELU", 0),
-    MATH("VIMNMX3",   WORDS,      ALU,     compute_extreme,           S32, "ABC",   "RELU", 0),
-    MATH("VIADDMNMX", WORDS,      ALU,     compute_add_extreme,       S32, "ABC",   "RELU", 0),
+    MATH("VIMNMX",    PLAIN,      ALU,     compute_extreme,           S32, "AB",    PACKED "RELU", 0),
+    MATH("VIMNMX3",   WORDS,      ALU,     compute_extreme,           S32, "ABC",   PACKED "RELU", 0),
+    MATH("VIADDMNMX", WORDS,      ALU,     compute_add_extreme,       S32, "ABC",   PACKED "RELU", 0),
     MATH("VABSDIFF",  WORDS,      ALU,     compute_difference,        S32, "ABC",   "", 0),
     MATH("VABSDIFF4", WORDS,      ALU,     compute_byte_differences,  S8,  "ABC",   "ACC", 0),
     MATH("SGXT",      WORDS,      ALU,     compute_extend,            S32, "AB",    "W", 0),
@@ -67,7 +68,7 @@ static const Opcode opcodes[] = {
     MATH("VOTEU",     VOTE,       UNIFORM, compute_vote,              U32, "",      "ANY ALL EQ", 0),
     MATH("CS2R",      SPECIAL,    ALU,     compute_special,           U64, "-",     "", 0),
     MATH("CS2UR",     SPECIAL,    UNIFORM, compute_special,           U64, "-",     "", 0),
-    MATH("ULDC",      CONSTANT,   UNIFORM, compute_constant,          U32, "--",    "", 0),
+    MATH("ULDC",      CONSTANT,   UNIFORM, compute_constant,          U32, "--",    "128", 0),
     MATH("LEPC",      PLAIN,      ALU,     NULL,                      U64, "-",     "", 0),
     MATH("FSETP",     COMPARE,    ALU,     compute_compare_floats,    F32, "AB",    REAL_ORDERS "FTZ", 0),
     MATH("FSET",      PLAIN,      ALU,     compute_compare_floats,    F32, "AB",    REAL_ORDERS "FTZ BF", 0),
@@ -80,8 +81,8 @@ static const Opcode opcodes[] = {
     MATH("FFMA2",     PLAIN,      FP32,    NULL,                      U64, "ABC",   "", 4),
     MATH("I2FP",      CONVERT,    ALU,     compute_convert,           F32, "B",     ROUNDINGS, 0),
     MATH("F2FP",      CONVERT,    ALU,     compute_pack,              F16, "ABC",   ROUNDINGS "PACK_AB RELU", 0),
-    MATH("F2IP",      WORDS,      ALU,     NULL,                      F32, "ABC",   "", 0),
-    MATH("I2IP",      WORDS,      ALU,     NULL,                      S32, "ABC",   "", 0),
+    MATH("F2IP",      CONVERT,    ALU,     compute_pack_integers,     U8,  "ABC",   WHOLE "NTZ", 0),
+    MATH("I2IP",      CONVERT,    ALU,     compute_pack_integers,     U8,  "ABC",   "SAT", 0),
     MATH("I2I",       CONVERT,    ALU,     compute_convert,           S32, "B",     "SAT", 0),
     MATH("I2F",       CONVERT,    SFU,     compute_convert,           F32, "-",     ROUNDINGS, 0),
     MATH("F2I",       CONVERT,    SFU,     compute_convert,           S32, "-",     WHOLE "FTZ NTZ", 0),
@@ -99,26 +100,26 @@ static const Opcode opcodes[] = {
     MATH("HFMA2",     HALVES,     FP16,    compute_half_fused,        F16, "ABC",   "MMA SAT RELU", 4),
     MATH("HADD2",     HALVES,     FP16,    compute_half_add,          F16, "AC",    "SAT", 2),
     MATH("HMUL2",     HALVES,     FP16,    compute_half_multiply,     F16, "AB",    "SAT", 2),
-    MATH("HMNMX2",    HALVES,     ALU,     compute_half_extreme,      F16, "AB",    "", 0),
+    MATH("HMNMX2",    HALVES,     ALU,     compute_half_extreme,      F16, "AB",    "NAN", 0),
     MATH("HSET2",     HALVES,     FP16,    compute_compare_halves,    F16, "AC",    REAL_ORDERS "BF", 0),
     MATH("HSETP2",    HALVES,     FP16,    compute_compare_halves,    F16, "AC",    REAL_ORDERS "H_AND", 0),
-    MATH("HMMA",      TENSOR,     TENSOR,  NULL,                      F16, "ABC",   "", 0),
-    MATH("IMMA",      TENSOR,     TENSOR,  NULL,                      S8,  "ABC",   "", 0),
+    MATH("HMMA",      TENSOR,     TENSOR,  compute_tensor,            F16, "ABC",   "1684 1688 16816 TF32", 0),
+    MATH("IMMA",      TENSOR,     TENSOR,  compute_tensor,            S8,  "ABC",   "8816 16816 16832 SAT", 0),
     MATH("QMMA",      TENSOR,     TENSOR,  NULL,                      U8,  "ABC",   "", 0),
     MATH("BMMA",      TENSOR,     TENSOR,  NULL,                      NONE, "ABC",  "", 0),
-    MATH("DMMA",      TENSOR,     TENSOR,  NULL,                      F64, "ABC",   "", 0),
+    MATH("DMMA",      TENSOR,     TENSOR,  compute_tensor,            F64, "ABC",   "884 8x8x4 16x8x4 16x8x8 16x8x16", 0),
 
     VALUE("S2R",    SPECIAL,  SPECIAL,  CONTROL, compute_special,        U32, "-",   ""),
     VALUE("S2UR",   SPECIAL,  SPECIAL,  CONTROL, compute_special,        U32, "-",   ""),
     VALUE("B2R",    WORDS,    SPECIAL,  CONTROL, compute_barrier_result, U32, "",    "RESULT"),
     VALUE("QSPC",   CONSTANT, SPECIAL,  CONTROL, compute_query_space,    U32, "--",  "E G S L D"),
-    VALUE("LDC",    CONSTANT, CONSTANT, CONTROL, compute_constant,       U32, "--",  ""),
-    VALUE("LDCU",   CONSTANT, CONSTANT, CONTROL, compute_constant,       U32, "--",  ""),
+    VALUE("LDC",    CONSTANT, CONSTANT, CONTROL, compute_constant,       U32, "--",  "128"),
+    VALUE("LDCU",   CONSTANT, CONSTANT, CONTROL, compute_constant,       U32, "--",  "128"),
     VALUE("SHFL",   WORDS,    SHUFFLE,  MIO,     compute_shuffle,        U32, "---", "IDX UP DOWN BFLY"),
     VALUE("MATCH",  WORDS,    SHUFFLE,  MIO,     compute_match,          U32, "-",   "ANY ALL"),
     VALUE("REDUX",  WORDS,    SHUFFLE,  MIO,     compute_reduce,         U32, "-",   "SUM MIN MAX AND OR XOR"),
     VALUE("CREDUX", WORDS,    MATH,     ALU,     compute_reduce,         U32, "A",   "MIN MAX"),
-    VALUE("MOVM",   WORDS,    SHUFFLE,  MIO,     NULL,                   U32, "-",   ""),
+    VALUE("MOVM",   WORDS,    SHUFFLE,  MIO,     compute_transpose,      U32, "-",   "16 MT88"),
 
     MEMORY("LDG",    LOAD,   LOAD,       GLOBAL, GLOBAL),
     MEMORY("STG",    STORE,  STORE,      GLOBAL, GLOBAL),
@@ -199,7 +200,7 @@ const char *opcode_excuse(Cursor name) {
          "is not modelled: it belongs to the tensor memory accelerator (TMA)"},
         {"TEX TLD TLD4 TXD TXQ TMML SULD SUST SUATOM SURED SUQUERY",
          "is not modelled: it belongs to textures and surfaces"},
-        {"SYNCS ARRIVES", "is not modelled: it belongs to the asynchronous barriers (mbarrier)"},
+        {"SYNCS ARRIVES", MBARRIER_EXCUSE},
         {"UCGABAR_ARV UCGABAR_WAIT", "is not modelled: it belongs to thread block clusters"},
     };
     for (size_t i = 0; i < COUNT_OF(families); i++)

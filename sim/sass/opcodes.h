@@ -39,6 +39,7 @@ const Opcode *opcode_find(Cursor name, bool *uniform);
 
 // Completes "INSTRUCTION ..." for one that is not modelled.
 const char *opcode_excuse(Cursor name);
+#define MBARRIER_EXCUSE "is not modelled: it belongs to cuda::barrier (mbarrier)"
 
 // Whether a list of words with spaces between them has this one.
 bool list_has(const char *list, Cursor word);

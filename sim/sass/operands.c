@@ -44,7 +44,7 @@ bool decode_value(Decoder *decoder, const Term *term, int words, Value *value) {
                      .inverted = term->inverted,
                      .absolute = term->absolute};
     if (!cursor_empty(term->suffix) && !decode_part(term->suffix, value))
-        decoder->op->excuse = "this form of the instruction is only timed";
+        decoder->op->excuse = ONLY_TIMED;
     value->altered =
         value->negated || value->inverted || value->absolute || value->part != PART_WHOLE;
     switch (term->kind) {
@@ -55,7 +55,7 @@ bool decode_value(Decoder *decoder, const Term *term, int words, Value *value) {
     case TERM_REAL: value->number = real_number(decoder, term->real); return true;
     case TERM_CONSTANT:
         if (words > 2 || term->number != ZERO_REGISTER || term->uniform != ZERO_REGISTER)
-            decoder->op->excuse = "this form of the instruction is only timed";
+            decoder->op->excuse = ONLY_TIMED;
         else if (!image_constant(&decoder->program->image, term->bank, term->integer,
                                  &value->number, 4 * (size_t)words))
             decoder->op->excuse = "it reads a constant that is not in the listing; list the kernel "
@@ -91,5 +91,11 @@ bool decode_verdict(Decoder *decoder, const Term *term) {
     Op *op = decoder->op;
     if (op->verdict_count == MAX_PREDICATES) return false;
     op->verdicts[op->verdict_count++] = (uint8_t)term->number;
+    return true;
+}
+
+bool decode_refusal(Decoder *decoder, const char *excuse) {
+    decoder->op->action = ACTION_UNSUPPORTED;
+    decoder->op->excuse = excuse;
     return true;
 }

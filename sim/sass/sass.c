@@ -73,7 +73,8 @@ static bool set_memory(Program *program, const Kernel *kernel, const Survey *sur
     Image *image = &program->image;
     Parameters parameters = {0};
     elf_read(kernel, image, &parameters);
-    if (!arguments_place(options, kernel, &parameters, survey->argument_bytes, image, error))
+    if (!arguments_place(options, kernel, &parameters, survey->argument_bytes, image,
+                         &program->warnings, error))
         return false;
     if (!parameters.known) add_unlisted_variables(image, kernel, survey);
     program->workload.buffers = image->buffers;

@@ -46,26 +46,53 @@ static bool load_untouched(Transfer *transfer) {
     return true;
 }
 
+// LDSM: lanes 8m to 8m + 7 have read the rows of matrix m, which go to register m of all lanes.
+static void deal_rows(const Op *op, Outputs *out) {
+    Lanes rows[4];
+    memcpy(rows, out->words, sizeof rows);
+    for (int matrix = 0; matrix < op->result.words; matrix++) {
+        FOR_LANES(i) out->words[matrix][i] = rows[i % 4][8 * matrix + i / 4];
+        if (op_has(op, FLAG_MT88)) matrix_transpose(out->words[matrix]);
+    }
+    if (out->unknown) out->unknown = ALL_LANES;
+}
+
+// STSM, which does the opposite.
+static void gather_rows(Transfer *transfer, Lanes *rows) {
+    const Op *op = transfer->op;
+    for (int matrix = 0; matrix < 4; matrix++) {
+        Lanes fragment;
+        memcpy(fragment, values_word(transfer->warp, &op->sources[0], matrix), sizeof fragment);
+        if (op_has(op, FLAG_MT88)) matrix_transpose(fragment);
+        FOR_LANES(i) rows[i % 4][8 * matrix + i / 4] = fragment[i];
+    }
+    if (transfer->doubt.lanes) transfer->doubt.lanes = ALL_LANES;
+}
+
 static void load(Transfer *transfer) {
     const Op *op = transfer->op;
-    if (op->excuse) transfer->out->unknown = ALL_LANES;
+    Outputs *out = transfer->out;
+    if (op->excuse) out->unknown = ALL_LANES;
     if (op->excuse || load_untouched(transfer)) return;
     uint32_t words[MAX_RESULT_WORDS] = {0};
+    size_t bytes = op->bytes;
     FOR_LANES_IN(i, transfer->effect->mask) {
         uint64_t address = lane_address(transfer, (int)i);
-        note_loaded(transfer, (int)i, pages_read(transfer->pages, address, words, op->bytes));
-        if (op->bytes < 4) words[0] = (uint32_t)type_extend(op->type, words[0]);
-        for (int word = 0; word < op->result.words; word++)
-            transfer->out->words[word][i] = words[word];
+        note_loaded(transfer, (int)i, pages_read(transfer->pages, address, words, bytes));
+        out->words[0][i] = bytes < 4 ? (uint32_t)type_extend(op->type, words[0]) : words[0];
+        for (size_t word = 1; word < bytes / 4; word++) out->words[word][i] = words[word];
     }
+    if (op->matrices) deal_rows(op, out);
 }
 
 static bool store(Transfer *transfer) {
     const Op *op = transfer->op;
     const uint32_t *data[MAX_RESULT_WORDS];
+    Lanes *rows = transfer->out->words;
     int count = (op->bytes + 3) / 4;
+    if (op->matrices) gather_rows(transfer, rows);
     for (int word = 0; word < count; word++)
-        data[word] = values_word(transfer->warp, &op->sources[0], word);
+        data[word] = op->matrices ? rows[word] : values_word(transfer->warp, &op->sources[0], word);
     FOR_LANES_IN(i, transfer->effect->mask) {
         uint32_t words[MAX_RESULT_WORDS];
         for (int word = 0; word < count; word++) words[word] = data[word][i];
@@ -133,6 +160,14 @@ static bool update(Transfer *transfer) {
     return true;
 }
 
+// With .ZFILL, the low bits of the global address count the last bytes, which become zeros.
+static size_t unread_bytes(const Warp *warp, const Op *op, int lane) {
+    const Address *address = &op->address;
+    return (values_lane(warp, &address->base, lane) + values_lane(warp, &address->uniform, lane) +
+            (uint64_t)address->offset) %
+           op->bytes;
+}
+
 // The copy lands at once: a correct kernel waits for it before it reads.
 static bool copy_to_shared(Transfer *transfer) {
     Warp *warp = transfer->warp;
@@ -140,8 +175,9 @@ static bool copy_to_shared(Transfer *transfer) {
     FOR_LANES_IN(i, warp->active & warp_predicate(warp, op->guard)) {
         uint32_t words[MAX_RESULT_WORDS] = {0};
         Blame blame = stored_blame(transfer, (int)i);
+        size_t read = op->bytes - (op_has(op, FLAG_ZFILL) ? unread_bytes(warp, op, (int)i) : 0);
         if (!blame && lane_in(transfer->effect->mask, (int)i))
-            blame = pages_read(transfer->pages, lane_address(transfer, (int)i), words, op->bytes);
+            blame = pages_read(transfer->pages, lane_address(transfer, (int)i), words, read);
         uint64_t destination = addresses_lane(&transfer->effect->destination, (int)i);
         if (!pages_write(&warp->block->shared, destination, words, op->bytes, blame)) return false;
     }
@@ -159,7 +195,7 @@ bool transfer_values(Machine *machine, Warp *warp, const Op *op, const Effect *e
     } else if (warp->has_doubts) {
         Locations inputs;
         op_inputs(op, &inputs);
-        transfer.doubt = values_doubt(warp, &inputs, effect->mask);
+        transfer.doubt = values_doubt(warp, &inputs, warp->active);
     }
     bool within_limit = true;
     switch (op->action) {
@@ -168,9 +204,8 @@ bool transfer_values(Machine *machine, Warp *warp, const Op *op, const Effect *e
     case ACTION_ATOMIC: within_limit = update(&transfer); break;
     default: within_limit = copy_to_shared(&transfer); break;
     }
-    // All threads receive a part of what LDSM's few addresses name.
-    values_commit(warp, op, &machine->outputs,
-                  op->lanes == ALL_LANES ? effect->mask : warp->active);
+
+    values_commit(warp, op, &machine->outputs, op->matrices ? warp->active : effect->mask);
     return within_limit ||
            fault(machine, warp, lowest_bit(warp->active), error,
                  "goes over the limit of 1 GiB of memory written; try a smaller launch");

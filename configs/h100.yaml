@@ -26,6 +26,7 @@ registers:
   banks: 2                      # measured: three-source FFMA takes 2 cycles
   read_slack: 2                 # published: a 3-cycle read window (Huerta et al., MICRO 2025)
   forward_latency: 1            # published: the compiler's stall counts
+  wide_multiply_cycles: 4       # fitted: kernels that form many addresses
 scheduler:
   issue_width: 1                # measured
   policy: hardware              # measured: of two blocks, one ends in half the time
@@ -41,7 +42,7 @@ pipes:
   uniform: {latency: 4, lanes: 32}        # estimated
 branch:
   issue_cycles: 5               # published: the compiler's stall counts
-  taken_latency: 7              # measured
+  taken_latency: 6              # measured
   predicate_latency: 9          # published: the compiler's stall counts
 adu:
   issue_interval: 8             # published: the compiler's stall counts
@@ -49,12 +50,15 @@ adu:
   constant_latency: 28          # measured
   index_latency: 24             # measured
   barrier_latency: 11           # measured
-  barrier_reset: 4              # measured: barriers back to back
+  barrier_reset: 3              # measured: barriers back to back
+  release_interval: 0.8         # measured: barriers of many small blocks
+  queue_depth: 2                # fitted: occupancy of blocks bound by barriers
 lsu:
   issue_interval: 4             # measured
   queue_depth: 8                # measured: where throttling starts
   read_latency: 10              # published (Huerta et al.)
   shuffle_latency: 26           # measured
+  global_queue_depth: 13        # measured: where throttling starts
 shared:
   unit: 128                     # published [OCC]
   reserved_bytes: 1K            # published
@@ -80,13 +84,14 @@ l2:
   queue_latency: 10             # fitted
   slack: 50                     # fitted
   bytes_per_cycle: 4050         # measured
-  access_bytes: 64              # measured: gathers
+  access_bytes: 56              # measured: gathers
   write_pct: 50                 # measured
   partial_write_cost: 0.25      # measured: strided stores
   dirty_pct: 33                 # measured: what a kernel leaves unwritten
   slices: 42                    # fitted: atomics spread over many lines
   atomic_interval: 1.2          # measured
   atomic_latency: 3.5           # measured
+  fade: 3                       # measured: rereading and rewriting 16 to 64 MB
 dram:
   bandwidth_gbs: 3352           # published
   latency: 720                  # measured

@@ -6,6 +6,8 @@ static void release_if_complete(Sm *sm, Block *block, int id) {
     int expected = barrier->expected ? barrier->expected : block->running;
     if (!barrier->arrived || barrier->arrived < expected) return;
     Cycle release = max64(barrier->last_arrival, sm->now) + sm->hardware.adu.barrier_latency;
+    server_take(&sm->adu, ticks_from_cycles(sm->now),
+                ticks_from_milli(sm->hardware.adu.release_interval));
     *barrier = (Barrier){.reset_at = release + sm->hardware.adu.barrier_reset};
     for (Warp *warp = block->warps; warp < block->warps + sm->occupancy.warps_per_block; warp++) {
         if (warp->barrier != id) continue;

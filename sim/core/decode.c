@@ -14,7 +14,7 @@ static bool reused(const Operand *operand, const Operand *before) {
 
 PortUse decode_port_use(const Hardware *hardware, bool ideal_banks, const Instruction *instruction,
                         const Instruction *previous) {
-    PortUse use = {0};
+    PortUse use = {.slack = ideal_banks ? 0 : (uint8_t)hardware->registers.read_slack};
     int banks = (int)hardware->registers.banks, words = 0;
     // Other instructions read their sources later, in cycles that math leaves free.
     if (instruction->operation != OP_MATH) return use;
@@ -22,12 +22,18 @@ PortUse decode_port_use(const Hardware *hardware, bool ideal_banks, const Instru
         const Operand *operand = &instruction->operands[i];
         if (previous && reused(operand, &previous->operands[i])) continue;
         words += operand->words;
+        // The words of a wide operand are read together, so there is no free port to slip into.
+        if (operand->words > 1) use.slack = 0;
         for (int word = 0; word < operand->words; word++)
             use.cycles[(operand->first + word) % banks]++;
     }
-    if (ideal_banks)
-        for (int bank = 0; bank < banks; bank++)
-            use.cycles[bank] = (uint8_t)divide_up(words, banks);
+    bool wide_multiply = instruction->pipe == PIPE_IMAD && instruction->work > WARP_SIZE;
+    if (wide_multiply) use.slack = 0;
+    for (int bank = 0; bank < banks; bank++) {
+        int64_t cycles = ideal_banks ? divide_up(words, banks) : use.cycles[bank];
+        use.cycles[bank] =
+            (uint8_t)max64(cycles, wide_multiply ? hardware->registers.wide_multiply_cycles : 0);
+    }
     return use;
 }
 

@@ -10,6 +10,7 @@ enum { UNIT_ADU = PIPE_COUNT, UNIT_COUNT };
 // How an instruction loads the register banks.
 typedef struct PortUse {
     uint8_t cycles[MAX_REGISTER_BANKS];
+    uint8_t slack; // by which the reads may lag the issue
 } PortUse;
 
 typedef struct Decoded Decoded;

@@ -30,7 +30,7 @@ static void use_ports(const Sm *sm, Smsp *smsp, const Warp *warp, Decoded *decod
         smsp->bank_free[bank] = max64(smsp->bank_free[bank], slot) + use->cycles[bank];
         latest = max64(latest, smsp->bank_free[bank]);
     }
-    smsp->ports_free = latest - hardware->registers.read_slack * width;
+    smsp->ports_free = latest - use->slack * width;
 }
 
 // Returns when the instruction passes on to its unit.

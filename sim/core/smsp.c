@@ -9,8 +9,8 @@ void smsp_init(Smsp *smsp, const Hardware *hardware) {
     smsp->heap = heap_create(MAX_WARPS_PER_SMSP);
     scheduler_init(&smsp->scheduler, hardware);
     smsp->gates[PIPE_MIO].queue = entries_create(hardware->lsu.queue_depth);
-    smsp->gates[PIPE_GLOBAL].queue = entries_create(hardware->lsu.queue_depth);
-    smsp->gates[UNIT_ADU].queue = entries_create(hardware->lsu.queue_depth);
+    smsp->gates[PIPE_GLOBAL].queue = entries_create(hardware->lsu.global_queue_depth);
+    smsp->gates[UNIT_ADU].queue = entries_create(hardware->adu.queue_depth);
 }
 
 void smsp_release(Smsp *smsp) {

@@ -50,9 +50,9 @@ static unsigned widen(unsigned sectors, int64_t bytes) {
 
 // What a request takes of L2's bandwidth, on the whole GPU.
 static int64_t bytes_moved(const L2 *l2, const L2Request *request) {
-    int64_t unit = l2->hardware->l2.access_bytes; // a power of two
+
     int64_t bytes = (int64_t)sector_count(request->access.sectors) * SECTOR_BYTES;
-    return request->requester.sms * ((bytes + unit - 1) & -unit);
+    return request->requester.sms * max64(bytes, l2->hardware->l2.access_bytes);
 }
 
 static Ticks serve(L2 *l2, Ticks arrival, Ticks service) {
@@ -85,7 +85,7 @@ static Ticks hit_latency(const L2 *l2, Found found) {
 }
 
 // Once a buffer has passed through whole, more traffic means that SMs share it which the probe did
-// not see. A line's chance of still being held is then the room for it over the buffer's size.
+// not see. A line is then still held if the buffer fits the room, and less often as it outgrows it.
 static bool still_held(const L2 *l2, const L2Request *request, const Traffic *traffic,
                        int64_t room) {
     int64_t bytes = request->buffer->bytes;
@@ -95,7 +95,8 @@ static bool still_held(const L2 *l2, const L2Request *request, const Traffic *tr
     uint64_t chunk =
         request->access.line * LINE_BYTES / (uint64_t)l2->hardware->dram.interleave_bytes;
     uint64_t lap = (uint64_t)(traffic->bytes / bytes);
-    return (int64_t)(scramble(chunk ^ lap << 40) % (uint64_t)bytes) < room;
+    int64_t fading = room * (l2->hardware->l2.fade - MILLI) / MILLI;
+    return bytes - room < fading * (Fraction)(scramble(chunk ^ lap << 40) & 0xffff) / WHOLE;
 }
 
 // Whether other SMs have brought in sectors that this one has not. If not, gives its part of them.
@@ -107,7 +108,7 @@ static Found found_by_others(L2 *l2, const L2Request *request, Fraction *share) 
     *share = sharing->own;
     if (still_held(l2, request, &buffer->reads, l2->near_bytes)) {
         *share = 0;
-        return FOUND_NEAR;
+        return buffer->bytes <= l2->near_bytes ? FOUND_NEAR : FOUND_FAR;
     }
     Found found = found_after(l2, request->requester.wave_distance);
     if (found == NOT_FOUND) return NOT_FOUND;
@@ -125,9 +126,15 @@ static Tag *look_up(L2 *l2, const L2Request *request, Found *found) {
     Tag *tag = tags_find(&l2->tags, request->access.line);
     *found = found_after(l2, l2->clock - tag->used);
     if (*found == NOT_FOUND) tag->valid = tag->dirty = 0;
-    if (*found == FOUND_FAR) l2->clock += gpu_bytes(request, tag->valid, WHOLE);
+    if (*found == FOUND_FAR) l2->clock += gpu_bytes(request, ALL_SECTORS, WHOLE);
     tag->used = l2->clock;
     return tag;
+}
+
+// A line takes its whole room from its first sector on.
+static void fill(L2 *l2, Tag *tag, const L2Request *request, unsigned sectors, Fraction share) {
+    if (!tag->valid) l2->clock += gpu_bytes(request, ALL_SECTORS, share);
+    tag->valid |= sectors;
 }
 
 static Ticks fetch(L2 *l2, Ticks start, const L2Request *request, unsigned sectors,
@@ -153,8 +160,7 @@ static Ticks read_line(L2 *l2, Ticks start, const L2Request *request) {
             l2->counters->l2_hit_sectors +=
                 gpu_bytes(request, wanted & missing, WHOLE - share) / SECTOR_BYTES;
         }
-        l2->clock += gpu_bytes(request, missing, share);
-        tag->valid |= missing;
+        fill(l2, tag, request, missing, share);
     }
     l2->counters->l2_hit_sectors += request->requester.sms * sector_count(hits);
     return max64(tag->ready, start + hit_latency(l2, found));
@@ -190,9 +196,8 @@ static int64_t write_line(L2 *l2, const L2Request *request) {
                                                                          : traffic->sharing.own;
     int64_t dirtied = gpu_bytes(request, sectors & ~tag->dirty, share);
     if (traffic) traffic->bytes += dirtied;
-    l2->clock += gpu_bytes(request, sectors & ~tag->valid, share);
+    fill(l2, tag, request, sectors, share);
     l2->write_clock += dirtied;
-    tag->valid |= sectors;
     tag->dirty |= sectors;
     return min64(dirtied, max64(0, l2->write_clock - l2->dirty_limit));
 }

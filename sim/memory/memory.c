@@ -59,6 +59,10 @@ static Ticks pass_banks(Memory *memory, Ticks now, Wavefronts wavefronts) {
     return server_take(&memory->pipeline, now, service);
 }
 
+static Cycle later_passes(const Memory *memory, int64_t passes) {
+    return max64(passes - 1, 0) * memory->hardware->shared.conflict_latency;
+}
+
 static MemoryTiming shuffle(Memory *memory, Ticks now) {
     Cycle taken = ticks_to_cycles(pass_banks(memory, now, (Wavefronts){.total = 1}));
     return (MemoryTiming){.taken = taken, .done = taken + memory->hardware->lsu.shuffle_latency};
@@ -77,10 +81,10 @@ static MemoryTiming access_shared(Memory *memory, Ticks now, const MemoryRequest
     memory->counters.bank_conflicts += request->requester.sms * wavefronts.conflicts;
 
     Cycle taken = ticks_to_cycles(pass_banks(memory, now, wavefronts));
-    Cycle later_passes = max64(wavefronts.total - 1, 0) * hardware->shared.conflict_latency;
+
     return (MemoryTiming){
         .taken = taken,
-        .done = taken + hardware->shared.latency + later_passes,
+        .done = taken + hardware->shared.latency + later_passes(memory, wavefronts.total),
         .wavefronts = wavefronts.total,
         .conflicts = wavefronts.conflicts,
     };
@@ -193,19 +197,15 @@ static void count_global(MemoryCounters *counters, const MemoryRequest *request,
     }
 }
 
-// The slowest of L1's tags, its path to the registers and its banks.
-static Ticks l1_service(const Memory *memory, const MemoryRequest *request, const Coalesced *lines,
-                        int64_t bytes) {
+static int l1_passes(const Memory *memory, const MemoryRequest *request, const Coalesced *lines) {
     const Instruction *instruction = request->instruction;
     const Effect *effect = request->effect;
-    Ticks service = max64(lines->count * memory->line_ticks,
-                          pace_ticks(memory->l1_pace, max64(bytes, LINE_BYTES)));
     if (lines->count < 2 || instruction->place != PLACE_NONE || effect->space != SPACE_GLOBAL ||
         !memory->l1.sets)
-        return service;
-    Wavefronts passes = banks_access(LINE_BYTES / BANK_BYTES, &effect->addresses, effect->mask,
-                                     instruction->bytes, BANKS_PLAIN);
-    return max64(service, pace_ticks(memory->l1_pace, (int64_t)passes.total * LINE_BYTES));
+        return (int)divide_up((int64_t)count_lanes(effect->mask) * instruction->bytes, LINE_BYTES);
+    return banks_access(LINE_BYTES / BANK_BYTES, &effect->addresses, effect->mask,
+                        instruction->bytes, BANKS_PLAIN)
+        .total;
 }
 
 static MemoryTiming access_global(Memory *memory, Ticks now, const MemoryRequest *request) {
@@ -216,7 +216,10 @@ static MemoryTiming access_global(Memory *memory, Ticks now, const MemoryRequest
     find_lines(memory, request, &lines);
 
     int64_t bytes = (int64_t)count_lanes(effect->mask) * instruction->bytes;
-    Ticks start = server_take(&memory->pipeline, now, l1_service(memory, request, &lines, bytes));
+    int64_t passes = l1_passes(memory, request, &lines);
+    Ticks service =
+        max64(lines.count * memory->line_ticks, pace_ticks(memory->l1_pace, passes * LINE_BYTES));
+    Ticks start = server_take(&memory->pipeline, now, service);
 
     bool addressed = instruction->place == PLACE_NONE && lines.count > 0;
     bool cached = addressed && memory->l1.sets && !instruction->bypass_l1;
@@ -240,7 +243,8 @@ static MemoryTiming access_global(Memory *memory, Ticks now, const MemoryRequest
     bool returns = operation != OP_STORE && operation != OP_REDUCE;
     return (MemoryTiming){
         .taken = ticks_to_cycles(start),
-        .done = ticks_to_cycles(returns ? done : at),
+        .done =
+            returns ? ticks_to_cycles(done) + later_passes(memory, passes) : ticks_to_cycles(at),
         .visible = returns ? 0 : ticks_to_cycles(done),
         .sectors = sectors,
     };

@@ -50,7 +50,7 @@ typedef struct Hardware {
     } launch;
     struct {
         int64_t max_per_thread, unit, given_to, warp_rounding, banks;
-        Cycle read_slack, forward_latency;
+        Cycle read_slack, forward_latency, wide_multiply_cycles;
     } registers;
     struct {
         int64_t issue_width, policy, active_warps;
@@ -62,12 +62,13 @@ typedef struct Hardware {
     } branch;
     struct {
         Cycle issue_interval;
-        Milli interval;
+        int64_t queue_depth;
+        Milli interval, release_interval;
         Cycle constant_latency, index_latency, barrier_latency, barrier_reset;
     } adu;
     struct {
         Cycle issue_interval;
-        int64_t queue_depth;
+        int64_t queue_depth, global_queue_depth;
         Cycle read_latency, shuffle_latency;
     } lsu;
     struct {
@@ -93,7 +94,7 @@ typedef struct Hardware {
         int64_t bytes, partitions;
         Cycle latency, far_latency, latency_spread, queue_latency, slack;
         int64_t bytes_per_cycle, access_bytes;
-        Milli write_pct, partial_write_cost, dirty_pct;
+        Milli write_pct, partial_write_cost, dirty_pct, fade;
         int64_t slices;
         Milli atomic_interval, atomic_latency;
     } l2;

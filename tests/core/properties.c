@@ -61,11 +61,19 @@ static Hardware make_hardware(uint64_t *state) {
     static const struct {
         const char *key;
         int most;
-    } changes[] = {
-        {"sm.smsps", 5},        {"sm.max_blocks", 6},          {"scheduler.issue_width", 3},
-        {"registers.banks", 4}, {"pipes.fp32.latency", 80},    {"pipes.fp32.lanes", 64},
-        {"lsu.queue_depth", 4}, {"scheduler.active_warps", 3}, {"l1.max_misses", 16},
-        {"l1.max_stores", 4},   {"launch.turnover", 100},      {"branch.taken_latency", 70}};
+    } changes[] = {{"sm.smsps", 5},
+                   {"sm.max_blocks", 6},
+                   {"scheduler.issue_width", 3},
+                   {"registers.banks", 4},
+                   {"pipes.fp32.latency", 80},
+                   {"pipes.fp32.lanes", 64},
+                   {"lsu.queue_depth", 4},
+                   {"lsu.global_queue_depth", 4},
+                   {"scheduler.active_warps", 3},
+                   {"l1.max_misses", 16},
+                   {"l1.max_stores", 4},
+                   {"launch.turnover", 100},
+                   {"branch.taken_latency", 70}};
     Text settings = {0};
     text_printf(&settings, "gpu.sm_count=%d", 1 + below(state, 5));
     text_printf(&settings, " scheduler.policy=%s", ONE_OF(state, policies));

@@ -1,6 +1,6 @@
 # Text that is generated from the tables of keys, results, commands and options.
 REFERENCE := $(BUILD)/reference
-GENERATED_PAGES = $(shell grep -l '^<!-- generated: ' docs/*.md)
+GENERATED_PAGES = $(shell grep -l '^<!-- generated: ' README.md docs/*.md)
 
 .PHONY: docs check-docs
 

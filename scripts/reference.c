@@ -1,10 +1,13 @@
 // Prints reference text from the program's own tables: parts of the docs, the man page, and bash
 // completion. The argument names which.
+#include "base/number.h"
 #include "base/version.h"
 #include "cli/command.h"
 #include "model/hardware_text.h"
+#include "view/report.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 // Adds text, with `replacement` in place of one character.
@@ -36,6 +39,36 @@ static void key_tables(Text *out) {
         text_printf(out, " | %s |\n", key->fallback ? key->fallback : "required");
     }
     text_add(out, "\n");
+}
+
+static void gpu_table(Text *out) {
+    text_add(out,
+             "| config | GPU | compute capability | SMs | DRAM, GB/s |\n|---|---|---|---|---|\n");
+    for (const Source *file = builtin_next(CONFIG_SHELF, NULL); file;
+         file = builtin_next(CONFIG_SHELF, file)) {
+        Hardware gpu;
+        Error error;
+        if (!config_load_input(&(Input){*file, .builtin = true}, NULL, 0, &gpu, &error))
+            exit(console_fail(&error));
+        text_printf(out, "| `%s` | %s | %s | %s | %s |\n", builtin_name(CONFIG_SHELF, file).text,
+                    gpu.gpu.name, gpu.gpu.compute_capability, number_grouped(gpu.gpu.sm_count).text,
+                    number_thousandths(gpu.dram.bandwidth_gbs).text);
+    }
+}
+
+static void example_report(Text *out) {
+    static const char name[] = "intensity";
+    Job job = JOB_DEFAULT;
+    job.source = builtin_find(TRACE_SHELF, name);
+    Run run;
+    Error error;
+    error_set(&error, "there is no trace '%s'", name);
+    if (!job.source || !job_run(&job, NULL, &run, &error)) exit(console_fail(&error));
+    Report report = run_report(&run);
+    text_printf(out, "```\n$ ./smsim %s\n", name);
+    report_text(&report, out);
+    text_add(out, "```\n");
+    run_close(&run);
 }
 
 static void result_table(Text *out) {
@@ -158,7 +191,8 @@ int main(int argc, char **argv) {
         const char *name;
         void (*print)(Text *out);
     } parts[] = {{"keys", key_tables},      {"results", result_table}, {"commands", command_table},
-                 {"options", option_table}, {"man", man_page},         {"bash", bash_completion}};
+                 {"options", option_table}, {"gpus", gpu_table},       {"example", example_report},
+                 {"man", man_page},         {"bash", bash_completion}};
     for (size_t i = 0; argc == 2 && i < COUNT_OF(parts); i++) {
         if (strcmp(argv[1], parts[i].name) != 0) continue;
         Text out = {0};
@@ -166,6 +200,6 @@ int main(int argc, char **argv) {
         console_print(&out);
         return console_finish(STATUS_DONE);
     }
-    fputs("usage: reference keys|results|commands|options|man|bash\n", stderr);
+    fputs("usage: reference keys|results|commands|options|gpus|example|man|bash\n", stderr);
     return STATUS_BAD_USAGE;
 }

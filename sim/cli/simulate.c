@@ -60,8 +60,7 @@ static void add_row(Session *session, const char *name, const Report *report, co
 
 static void add_report(Session *session, const char *name, const Run *run) {
     const Arguments *arguments = session->arguments;
-    Report report = {&run->hardware, run->workload, sm_occupancy(run->sm), &run->results,
-                     sm_profile(run->sm)};
+    Report report = run_report(run);
     if (arguments->csv) {
         add_row(session, name, &report, "");
     } else if (arguments->json) {

@@ -28,8 +28,7 @@ static bool has_grouped_digits(const char *value) {
 
 static bool parse_dim3(const char *name, const char *value, Dim3 *size, Error *error) {
     if (has_grouped_digits(value))
-        return error_set(error,
-                         "in %s '%.60s' a comma separates X from Y; write numbers without commas",
+        return error_set(error, "%s has a comma between X and Y, so write '%.60s' without commas",
                          name, value);
     int64_t extents[] = {1, 1, 1};
     const char *at = value;

@@ -1,7 +1,8 @@
 #include "study/job.h"
 
+#include "base/alloc.h"
 #include "base/arithmetic.h"
-#include "sass/sass.h"
+#include "sass/ptxas_log.h"
 #include "trace/trace.h"
 
 #include <stdio.h>
@@ -20,7 +21,7 @@ static bool load_hardware(const Job *job, Hardware *hardware, Error *error) {
 }
 
 // Files that people give in place of a workload, which the trace parser would misdescribe.
-static bool check_extension(const Source *source, Error *error) {
+static bool check_not_mistaken(const Source *source, Error *error) {
     static const char compile[] = "smsim reads compiled code: run `nvcc -cubin`, then give it what "
                                   "`cuobjdump -sass -res-usage -elf` prints";
     static const char yaml[] = "a config goes after --config, and a study to `smsim sweep`";
@@ -28,11 +29,15 @@ static bool check_extension(const Source *source, Error *error) {
         const char *extension, *advice;
     } mistakes[] = {{".cu", compile}, {".ptx", compile}, {".yaml", yaml}, {".yml", yaml}};
     const char *extension = strrchr(source->name, '.');
-    for (size_t i = 0; extension && i < sizeof mistakes / sizeof mistakes[0]; i++)
+    for (size_t i = 0; extension && i < COUNT_OF(mistakes); i++)
         if (strcasecmp(extension, mistakes[i].extension) == 0)
             return error_set(error, "'%.400s' is not a trace or a SASS listing; %s", source->name,
                              mistakes[i].advice);
-    return true;
+    return !ptxas_is_log(source) ||
+           error_set(
+               error,
+               "'%.400s' is a ptxas log, which has no code to run; `smsim occupancy` reads it",
+               source->name);
 }
 
 bool job_load(const Job *job, Run *run, Error *error) {
@@ -40,7 +45,7 @@ bool job_load(const Job *job, Run *run, Error *error) {
     if (!load_hardware(job, &run->hardware, error)) return false;
     if (sass_is_listing(job->source))
         run->workload = sass_load(job->source, &run->hardware, &job->launch, error);
-    else if (check_extension(job->source, error))
+    else if (check_not_mistaken(job->source, error))
         run->workload = trace_load(job->source, &run->hardware, &job->launch, error);
     return run->workload != NULL;
 }
@@ -80,6 +85,11 @@ bool run_finish(Run *run, const Watcher *watcher, Error *error) {
 
 bool job_run(const Job *job, const Watcher *watcher, Run *run, Error *error) {
     return job_open(job, run, error) && run_finish(run, watcher, error);
+}
+
+Report run_report(const Run *run) {
+    return (Report){&run->hardware, run->workload, sm_occupancy(run->sm), &run->results,
+                    sm_profile(run->sm)};
 }
 
 void run_close(Run *run) {

@@ -3,6 +3,7 @@
 #pragma once
 #include "config/config.h"
 #include "core/sm.h"
+#include "view/report.h"
 
 // Plain data that borrows every pointer. Start from JOB_DEFAULT.
 typedef struct Job {
@@ -41,4 +42,5 @@ bool job_run(const Job *job, const Watcher *watcher, Run *run, Error *error); //
 
 // Runs an open job to its end, and fills in its results.
 bool run_finish(Run *run, const Watcher *watcher, Error *error);
+Report run_report(const Run *run); // of a finished run, for the views
 void run_close(Run *run);

@@ -48,7 +48,7 @@ static void add_occupancy(const Report *report, Text *out) {
     else
         text_printf(&words, "waves per SM: %.2f", results->waves);
     phrase_row("Occupancy", &words, out);
-    text_printf(&words, "limited to %s by ", number_of(results->blocks_per_sm, "block").text);
+    text_printf(&words, "%s per SM, limited by ", number_of(results->blocks_per_sm, "block").text);
     phrase_limiters(&report->workload->launch, report->occupancy, &words);
     phrase_row("", &words, out);
 }

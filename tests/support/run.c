@@ -57,7 +57,7 @@ static Outcome run(const char *input, const char *const *command) {
     return outcome;
 }
 
-static const char *program(void) {
+const char *smsim_path(void) {
     setenv("SMSIM", "./smsim", 0);
     return getenv("SMSIM");
 }
@@ -66,13 +66,13 @@ Outcome run_smsim(const char *input, const char *const *arguments) {
     size_t count = 0;
     while (arguments[count]) count++;
     const char **command = keep_until_end(NEW(const char *, count + 2), free);
-    command[0] = program();
+    command[0] = smsim_path();
     memcpy(command + 1, arguments, count * sizeof *arguments);
     return run(input, command);
 }
 
 Outcome run_shell(const char *command) {
-    program();
+    smsim_path();
     return run("", (const char *const[]){"/bin/sh", "-c", command, NULL});
 }
 

@@ -14,6 +14,8 @@ typedef struct Outcome {
 #define SMSIM_INPUT(input, ...) run_smsim((input), (const char *const[]){__VA_ARGS__, NULL})
 Outcome run_smsim(const char *input, const char *const *arguments);
 
+const char *smsim_path(void);
+
 // Runs a line of sh, in which "$SMSIM" is the program: for pipes, redirections and folders.
 Outcome run_shell(const char *command);
 

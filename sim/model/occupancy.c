@@ -61,6 +61,13 @@ static int64_t block_threads(Dim3 block) {
     return max64(1, min64(plane * min64(block.z, HUGE_COUNT), HUGE_COUNT));
 }
 
+unsigned occupancy_exhausted(const Occupancy *occupancy) {
+    unsigned resources = 0;
+    for (int r = 0; r < RESOURCE_COUNT; r++)
+        if (occupancy->limit[r] == occupancy->blocks_per_sm) resources |= 1U << r;
+    return resources;
+}
+
 Occupancy occupancy_compute(const Hardware *hardware, const Launch *launch) {
     int64_t threads = block_threads(launch->block);
     Occupancy occupancy = {.warps_per_block = divide_up(threads, WARP_SIZE)};
@@ -75,11 +82,13 @@ Occupancy occupancy_compute(const Hardware *hardware, const Launch *launch) {
     if (hardware->sm.barriers == 0) occupancy.limit[RESOURCE_BARRIERS] = NO_LIMIT;
     if (launch->barriers > MAX_BARRIERS) occupancy.limit[RESOURCE_BARRIERS] = 0;
 
+    // NVIDIA's calculator picks the limiters among the other resources before it counts barriers.
     occupancy.blocks_per_sm = NO_LIMIT;
-    for (int r = 0; r < RESOURCE_COUNT; r++)
+    for (int r = 0; r < RESOURCE_BARRIERS; r++)
         occupancy.blocks_per_sm = min64(occupancy.blocks_per_sm, occupancy.limit[r]);
-    for (int r = 0; r < RESOURCE_COUNT; r++)
-        if (occupancy.limit[r] == occupancy.blocks_per_sm) occupancy.limiters |= 1U << r;
+    occupancy.limiters = occupancy_exhausted(&occupancy);
+    occupancy.blocks_per_sm = min64(occupancy.blocks_per_sm, occupancy.limit[RESOURCE_BARRIERS]);
+    occupancy.limiters |= occupancy_exhausted(&occupancy);
 
     int64_t needed = occupancy.blocks_per_sm * occupancy.per_block[RESOURCE_SHARED_MEMORY];
     occupancy.carveout = launch->carveout == NOT_GIVEN ? legal_carveout(hardware, needed)

@@ -22,7 +22,7 @@ typedef struct Occupancy {
     int64_t limit[RESOURCE_COUNT];     // blocks that each resource allows, or NO_LIMIT
     int64_t per_block[RESOURCE_COUNT]; // allocated to a block, after rounding
     int64_t capacity[RESOURCE_COUNT];
-    unsigned limiters; // bit r is set if limit[r] equals blocks_per_sm
+    unsigned limiters; // as NVIDIA names them: the exhausted resources, and after barriers the next
     int64_t carveout;  // the one asked for, made legal; else the smallest that holds the blocks
 } Occupancy;
 
@@ -30,6 +30,9 @@ const char *resource_name(Resource resource); // "shared_memory"
 
 // Ignores the grid. Gives 0 blocks for a block that cannot launch.
 Occupancy occupancy_compute(const Hardware *hardware, const Launch *launch);
+
+// Bit r is set if limit[r] equals blocks_per_sm.
+unsigned occupancy_exhausted(const Occupancy *occupancy);
 
 double occupancy_pct(const Occupancy *occupancy); // the theoretical one
 

@@ -77,7 +77,9 @@ const Instruction *line_awaited(const Report *report, const LineProfile *line, S
     bool fits = false;
     switch (stall) {
     case STALL_LONG_SCOREBOARD: fits = global; break;
-    case STALL_SHORT_SCOREBOARD: fits = !barrier && (!fixed || awaited->pipe == PIPE_FP64); break;
+    case STALL_SHORT_SCOREBOARD:
+        fits = !barrier && !global && (!fixed || awaited->pipe == PIPE_FP64);
+        break;
     case STALL_WAIT: fits = fixed; break;
     case STALL_BARRIER: fits = barrier; break;
     default: break;
@@ -90,7 +92,7 @@ static const char *stall_predicate(Stall stall) {
     case STALL_NOT_SELECTED: return "is ready, but another warp issues";
     case STALL_WAIT: return "sits out a fixed latency";
     case STALL_LONG_SCOREBOARD: return "waits for global or local memory";
-    case STALL_SHORT_SCOREBOARD: return "waits for a variable latency";
+    case STALL_SHORT_SCOREBOARD: return "waits for shared memory or the like";
     case STALL_MATH_PIPE_THROTTLE: return "finds its pipe busy";
     case STALL_MIO_THROTTLE:
     case STALL_LG_THROTTLE: return "finds its queue full";
@@ -114,7 +116,8 @@ void line_describe_stall(const Report *report, const LineProfile *line, Stall st
     }
     const char *whose = awaited->spill ? "a spill's" : "the";
     if (awaited->line == line->line)
-        text_printf(out, "waits for %s %s before it", whose, awaited->mnemonic);
+        text_printf(out, "waits for %s %s", awaited->spill ? whose : "an earlier",
+                    awaited->mnemonic);
     else
         text_printf(out, "waits %s %s %s on line %u", stall == STALL_BARRIER ? "at" : "for", whose,
                     awaited->mnemonic, (unsigned)awaited->line);

@@ -52,7 +52,7 @@ static void add_table(const Occupancy *occupancy, Text *out) {
                     counted ? number_grouped(capacity).text : "-", counted ? unused.text : "-",
                     occupancy->limit[r] == NO_LIMIT ? "any"
                                                     : number_grouped(occupancy->limit[r]).text,
-                    occupancy->limiters >> r & 1 ? "  <- limit" : "");
+                    occupancy->limit[r] == occupancy->blocks_per_sm ? "  <- limit" : "");
     }
 }
 

@@ -47,8 +47,9 @@ static void add_limiter(const Launch *launch, const Occupancy *occupancy, Resour
 }
 
 void phrase_limiters(const Launch *launch, const Occupancy *occupancy, Text *out) {
-    for (unsigned left = occupancy->limiters; left; left &= left - 1) {
-        if (left != occupancy->limiters) text_add(out, count_bits(left) > 1 ? ", " : " and ");
+    unsigned all = occupancy_exhausted(occupancy);
+    for (unsigned left = all; left; left &= left - 1) {
+        if (left != all) text_add(out, count_bits(left) > 1 ? ", " : " and ");
         add_limiter(launch, occupancy, (Resource)lowest_bit(left), out);
     }
 }

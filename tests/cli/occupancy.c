@@ -92,6 +92,13 @@ Test(occupancy, the_text_says_what_it_assumed_and_what_would_help) {
     expect_contains(SMSIM("occupancy", "--regs", "64", "spill").out, "but it would spill");
 }
 
+Test(occupancy, the_text_blames_only_what_is_exhausted) {
+    expect_contains(
+        SMSIM("occupancy", "--config", "h100", "--block", "64", "--regs", "64", "--barriers", "14")
+            .out,
+        "Limited by barriers (64 per SM).");
+}
+
 Test(occupancy, a_trace_gives_its_launch_and_options_change_it) {
     const char *trace = "param tile = 4K\nblock 64\nregs 32\nsmem tile\nbar.sync 2, 64\n";
     Outcome outcome = SMSIM_INPUT(trace, "occupancy", "--json", "--config", "toy", "-Dtile=3K",

@@ -3,9 +3,10 @@
 
 #include <math.h>
 
+// Compilers expand floor into a subtraction, whose zero has the wrong sign when rounding down.
 static double round_whole(double value, Rounding rounding) {
     switch (rounding) {
-    case ROUND_DOWN: return floor(value);
+    case ROUND_DOWN: return copysign(floor(value), value);
     case ROUND_UP: return ceil(value);
     case ROUND_TO_ZERO: return trunc(value);
     default: return nearbyint(value);

@@ -28,7 +28,7 @@ static Cursor section_body(Cursor *text) {
     Cursor body = {text->at, text->at};
     for (Cursor rest = *text; !cursor_empty(rest);) {
         Cursor line = cursor_line(&rest);
-        if (cursor_take(&line, ".")) break;
+        if (cursor_take(&line, ".") || cursor_take(&line, "Sections:")) break;
         body.end = text->at = rest.at;
     }
     return body;

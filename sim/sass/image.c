@@ -6,11 +6,14 @@
 // Offsets in bank 0, as the compiler's code reads them.
 typedef struct DriverLayout {
     uint32_t block, grid, shared_window, local_window, stack, dynamic_smem, arguments;
+    uint32_t scratch; // where cooperative groups find their part of the reserved shared memory
 } DriverLayout;
 
 static DriverLayout driver_layout(int architecture) {
-    if (architecture >= 100) return (DriverLayout){0x360, 0x370, 0x2f0, 0x2f8, 0x37c, 0x2ac, 0x380};
-    return (DriverLayout){0x0, 0xc, 0x18, 0x20, 0x28, 0x2c, architecture >= 90 ? 0x210 : 0x160};
+    if (architecture >= 100)
+        return (DriverLayout){0x360, 0x370, 0x2f0, 0x2f8, 0x37c, 0x2ac, 0x380, 0};
+    if (architecture >= 90) return (DriverLayout){0x0, 0xc, 0x18, 0x20, 0x28, 0x2c, 0x210, 0x6c};
+    return (DriverLayout){0x0, 0xc, 0x18, 0x20, 0x28, 0x2c, 0x160, 0};
 }
 
 void image_free(Image *image) {
@@ -70,6 +73,7 @@ void image_set_launch(Image *image, int architecture, const Launch *launch, uint
     image_set_constant(image, 0, layout.local_window, (uint64_t)LOCAL_WINDOW << 32, 8);
     image_set_constant(image, 0, layout.stack, stack_bytes, 4);
     image_set_constant(image, 0, layout.dynamic_smem, (uint64_t)launch->dynamic_smem, 4);
+    if (layout.scratch) image_set_constant(image, 0, layout.scratch, 0, 4);
 }
 
 uint32_t image_argument_base(int architecture) {

@@ -8,10 +8,12 @@
 typedef uint32_t Lanes[WARP_SIZE];
 
 #define ALL_LANES UINT32_MAX
+// NOLINTBEGIN(bugprone-macro-parentheses): `lane` is being declared
 #define FOR_LANES(lane) for (int lane = 0; (lane) < WARP_SIZE; (lane)++)
 #define FOR_LANES_IN(lane, mask)                                                                   \
     for (uint32_t rest = (mask), lane = 0; rest && ((lane) = (uint32_t)lowest_bit(rest), true);    \
          rest &= rest - 1)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // With gcc on x86-64, a hot loop is also built for AVX2 and FMA, and chosen as the program starts.
 #if defined(__x86_64__) && defined(__GLIBC__) && __GNUC__ >= 12 &&                                 \

@@ -41,7 +41,7 @@ static int compare_symbols_then_places(const void *a, const void *b) {
 }
 
 static void sort_kernels(Kernels *kernels, int (*compare)(const void *, const void *)) {
-    if (kernels->count) qsort(kernels->items, kernels->count, sizeof(Kernel), compare);
+    if (kernels->items) qsort(kernels->items, kernels->count, sizeof(Kernel), compare);
 }
 
 static int64_t usage_field(Cursor line, const char *label) {

@@ -156,7 +156,7 @@ VECTORISED void values_compute(Machine *machine, Warp *warp, const Op *op, uint3
             in->predicates[i] = warp_predicate(warp, op->conditions[i]);
         in->mask = mask;
         in->warp = warp;
-        if (op->rounding == ROUND_NEAREST)
+        if (op->rounding == ROUND_NEAREST || !type_is_float(op->type))
             op->compute(op, in, out);
         else
             compute_rounded(op, in, out);

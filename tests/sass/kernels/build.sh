@@ -1,0 +1,22 @@
+#!/bin/sh
+# Rebuilds the committed listings, so that the tests need no CUDA. Needs nvcc and cuobjdump.
+# The tests run every NAME.sm_NN.sass that they find: `build.sh 86 100` adds two architectures.
+set -eu
+cd "$(dirname "$0")"
+[ $# -gt 0 ] || set -- 75 89 90 120
+cubin=$(mktemp)
+trap 'rm -f "$cubin"' EXIT
+
+# Drops the debugging sections and the alignment of columns, which are most of the bytes.
+list() {
+    cuobjdump -sass -res-usage -elf "$cubin" |
+        awk '/^\./ { skip = /debug_frame|\.note\.|\.text\./ } /^Resource usage/ { skip = 0 } !skip' |
+        tr -s ' \n'
+}
+
+for architecture; do
+    for source in arithmetic features; do
+        nvcc -arch="sm_$architecture" -w -fmad=false -cubin "$source.cu" -o "$cubin"
+        list >"$source.sm_$architecture.sass"
+    done
+done

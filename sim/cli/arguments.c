@@ -116,6 +116,7 @@ void arguments_free(Arguments *arguments) {
     free(arguments->owned.items);
     free(arguments->operands.items);
     free(arguments->settings.items);
+    free(arguments->expectations.items);
     free(arguments->defines.items);
     free(arguments->kernel_arguments.items);
 }

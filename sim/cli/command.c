@@ -8,22 +8,27 @@
 #define GROUPS_TO_SIMULATE (GROUP_GPU | GROUP_LAUNCH | GROUP_SIMULATION | GROUP_FORMAT)
 
 const Command commands[] = {
-    {"", "WORKLOAD...", 1, SIZE_MAX, GROUPS_TO_SIMULATE | GROUP_REPORT, command_simulate,
-     "simulate .trace or .sass files; - is standard input",
+    {"", "WORKLOAD...", 1, SIZE_MAX, GROUPS_TO_SIMULATE | GROUP_REPORT | GROUP_GRADING,
+     command_simulate, "simulate .trace or .sass files, or folders of them; - is standard input",
      "smsim --config ada.yaml copy.trace\n"
      "smsim --config h100 --block 32 --lines copy.trace\n"
-     "smsim --set dram.latency=300 --json copy.trace\n"},
+     "smsim --set dram.latency=300 --json copy.trace\n"
+     "smsim --config toy --block 64 --timeline chain.trace\n"},
     {"occupancy", "[WORKLOAD]", 0, 1, GROUP_GPU | GROUP_LAUNCH | GROUP_FORMAT, command_occupancy,
      "what fits on an SM, and what limits it; also reads a ptxas -v log",
      "smsim occupancy --config a100 --block 256 --regs 38 --smem 16K\n"
      "smsim occupancy gemm_tiled.trace\n"
      "nvcc -c -Xptxas -v kernels.cu 2>&1 | smsim occupancy --block 256 -\n"},
-    {"list", "[configs|traces|keys|results]", 0, 1, 0, command_list,
-     "the built-in configs and traces",
+    {"lesson", "[N [SOLUTION...]]", 0, SIZE_MAX, GROUP_FORMAT | GROUP_REPORT, command_lesson,
+     "list the lessons, run one, or check solutions to its exercise",
+     "smsim lesson\n"
+     "smsim lesson 2\n"},
+    {"list", "[configs|traces|lessons|keys|results]", 0, 1, 0, command_list,
+     "the built-in configs, traces and lessons",
      "smsim list\n"
      "smsim list keys\n"},
     {"show", "[NAME]", 0, 1, GROUP_GPU | GROUP_SHOW, command_show,
-     "a built-in config or trace, or a config key",
+     "a built-in config, trace or lesson, or a config key",
      "smsim show copy.trace > mine.trace\n"
      "smsim show l40 --resolved\n"
      "smsim show dram.latency\n"},
@@ -67,7 +72,8 @@ static const Command *take_command(Arguments *arguments) {
 
 // The command that a word is a slip for, unless the word is a workload. Else NULL.
 static const char *misspelt_command(const char *word) {
-    if (strpbrk(word, "./") || access(word, F_OK) == 0 || builtin_find(TRACE_SHELF, word))
+    if (strpbrk(word, "./") || access(word, F_OK) == 0 || builtin_find(TRACE_SHELF, word) ||
+        builtin_find(LESSON_TRACE_SHELF, word))
         return NULL;
     Nearest nearest = nearest_start(word, strlen(word));
     for (size_t i = 1; i < command_count; i++) nearest_offer(&nearest, commands[i].name);

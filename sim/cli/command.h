@@ -27,5 +27,10 @@ void option_usage(const Option *option, Text *out);    // "-D, --define NAME=VAL
 
 Status command_simulate(const Arguments *arguments);
 Status command_occupancy(const Arguments *arguments);
+Status command_lesson(const Arguments *arguments);
 Status command_list(const Arguments *arguments);
 Status command_show(const Arguments *arguments);
+
+// What one command lends to another.
+Status simulate_on(const Arguments *arguments, const Hardware *hardware); // in place of --config
+bool list_lessons(Text *out, Error *error);

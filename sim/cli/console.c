@@ -71,7 +71,7 @@ void console_print(Text *text) {
     text_free(text);
 }
 
-static void print_message(Text *text) {
+void console_tell(Text *text) {
     erase_progress();
     fputs(text_string(text), stderr);
     text_free(text);
@@ -80,7 +80,7 @@ static void print_message(Text *text) {
 Status console_fail(const Error *error) {
     Text text = {0};
     if (!console_stopping()) error_render(error, &text);
-    print_message(&text);
+    console_tell(&text);
     return STATUS_BAD_INPUT;
 }
 
@@ -94,7 +94,7 @@ void console_warn(const char *file, const char *lines) {
         text_add(&text, "\n");
         line += length + (line[length] == '\n');
     }
-    print_message(&text);
+    console_tell(&text);
 }
 
 double console_seconds(void) {

@@ -25,6 +25,7 @@ void console_print(Text *text);
 
 // These write to standard error. console_fail returns STATUS_BAD_INPUT.
 Status console_fail(const Error *error);
+void console_tell(Text *text);                          // frees it
 void console_warn(const char *file, const char *lines); // each line a warning; NULL for none
 
 // Whether to redraw the progress line: on a terminal, after a second, a few times a second.

@@ -87,9 +87,8 @@ static const struct {
     bool (*list)(Text *out, Error *error);
     bool by_default;
 } topics[] = {
-    {"configs", list_configs, true},
-    {"traces", list_traces, true},
-    {"keys", list_keys, false},
+    {"configs", list_configs, true},  {"traces", list_traces, true},
+    {"lessons", list_lessons, true},  {"keys", list_keys, false},
     {"results", list_results, false},
 };
 

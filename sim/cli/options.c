@@ -2,6 +2,7 @@
 #include "cli/options.h"
 
 #include "model/launch_text.h"
+#include "study/window.h"
 
 #include <string.h>
 
@@ -63,6 +64,18 @@ static bool take_argument(Arguments *arguments, const Option *option, const char
                      option->value, value);
 }
 
+static bool take_window(Arguments *arguments, const Option *option, const char *value,
+                        Error *error) {
+    return window_parse(value, member(arguments, option), error);
+}
+
+static bool take_expectation(Arguments *arguments, const Option *option, const char *value,
+                             Error *error) {
+    Error cause;
+    return expectation_parse(value, LIST_PUSH(arguments->expectations), &cause) ||
+           error_set(error, "--%s '%.100s': %s", option->name, value, cause.message);
+}
+
 #define AT(name) offsetof(Arguments, name)
 
 const Option options[] = {
@@ -98,6 +111,19 @@ const Option options[] = {
 
     {"lines", 0, GROUP_REPORT, NULL, take_flag, AT(lines),
      "add the source, with the stalls of each line"},
+    {"timeline", 0, GROUP_REPORT, NULL, take_flag, AT(timeline),
+     "add what each warp did in each cycle"},
+    {"svg", 0, GROUP_REPORT, "FILE", take_string, AT(svg), "write that timeline as a picture"},
+    {"perfetto", 0, GROUP_REPORT, "FILE", take_string, AT(perfetto),
+     "write it, with counters, as JSON for Perfetto"},
+    {"window", 0, GROUP_REPORT, "START:END", take_window, AT(window),
+     "the cycles that a timeline shows; also START:+CYCLES (default: a telling stretch)"},
+
+    {"expect", 0, GROUP_GRADING, "CONDITION", take_expectation, 0,
+     "exit 3 unless a result meets a condition such as 'dram_pct>=80'; repeatable"},
+    {"time-limit", 0, GROUP_GRADING, "SECONDS", take_count, AT(time_limit),
+     "stop a workload after this much processor time (default 5 when grading a folder or several "
+     "files, unless --budget is given)"},
 
     {"resolved", 0, GROUP_SHOW, NULL, take_flag, AT(resolved),
      "print every key of a config, after `extends` and --set"},
@@ -116,6 +142,7 @@ const char *option_group_heading(OptionGroup group) {
     case GROUP_SIMULATION: return "The simulation";
     case GROUP_FORMAT: return "Formats";
     case GROUP_REPORT: return "The report";
+    case GROUP_GRADING: return "Grading";
     case GROUP_SHOW: return "Configs";
     case GROUP_GENERAL: break;
     }

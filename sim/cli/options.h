@@ -1,6 +1,8 @@
 // The command line's options. One table drives parsing, help, the docs and completion.
 #pragma once
 #include "base/alloc.h"
+#include "core/recording.h"
+#include "study/grade.h"
 #include "study/job.h"
 
 typedef LIST(const char *) Words;
@@ -22,6 +24,13 @@ typedef struct Arguments {
     bool json, csv, lines;
     bool resolved;
 
+    bool timeline;
+    Window window; // its end is 0 if not given
+    const char *svg, *perfetto;
+
+    Expectations expectations;
+    int64_t time_limit; // in seconds; 0 if not given
+
     LIST(Input) files;     // of `--arg file:PATH`
     LIST(void *) owned;    // freed with the rest
     size_t plain_operands; // how many stood before `--`
@@ -37,6 +46,7 @@ typedef enum OptionGroup {
     GROUP_REPORT = 1 << 4,
     GROUP_SHOW = 1 << 5,
     GROUP_GENERAL = 1 << 6,
+    GROUP_GRADING = 1 << 7,
 } OptionGroup;
 
 typedef struct Option Option;

@@ -1,7 +1,13 @@
 // `smsim WORKLOAD...`: runs each workload and prints its report. One that fails stops no other.
 #include "base/number.h"
 #include "cli/command.h"
+#include "cli/pictures.h"
+#include "cli/submissions.h"
 #include "view/report.h"
+
+#include <time.h>
+
+enum { GRADING_SECONDS = 5 };
 
 // The output so far. It is printed after each workload.
 typedef struct Session {
@@ -11,10 +17,17 @@ typedef struct Session {
     Json json;
     Csv csv;
     size_t reports;
+    bool several;
+    int64_t time_limit; // for each workload, in seconds; 0 for none
+    clock_t started;    // the present workload
 } Session;
 
+static bool out_of_time(const Session *session) {
+    return session->time_limit &&
+           (clock() - session->started) / CLOCKS_PER_SEC >= session->time_limit;
+}
+
 static bool show_progress(void *context, const Run *run) {
-    (void)context;
     if (console_progress_due()) {
         Counters counters = sm_counters(run->sm);
         console_progress("%s: %s of %s done, %s", run->workload->name,
@@ -22,20 +35,17 @@ static bool show_progress(void *context, const Run *run) {
                          number_of(sm_block_count(run->sm), "block").text,
                          number_of(counters.cycles, "cycle").text);
     }
-    return !console_stopping();
-}
-
-static bool several(const Session *session) {
-    return session->arguments->operands.count > 1;
+    return !console_stopping() && !out_of_time(context);
 }
 
 static void begin_output(Session *session) {
     if (session->arguments->csv) {
         csv_put_text(&session->csv, "workload");
+        grade_csv_header(&session->arguments->expectations, &session->csv);
         report_csv_header(&session->csv);
         csv_put_text(&session->csv, "error");
         csv_end_row(&session->csv);
-    } else if (session->arguments->json && several(session)) {
+    } else if (session->arguments->json && session->several) {
         session->json.indented_levels += 2;
         json_begin_object(&session->json, NULL);
         json_begin_array(&session->json, "runs");
@@ -43,7 +53,7 @@ static void begin_output(Session *session) {
 }
 
 static void end_output(Session *session) {
-    if (session->arguments->json && several(session)) {
+    if (session->arguments->json && session->several) {
         json_end_array(&session->json);
         json_end_object(&session->json);
     }
@@ -53,6 +63,7 @@ static void end_output(Session *session) {
 
 static void add_row(Session *session, const char *name, const Report *report, const char *failure) {
     csv_put_text(&session->csv, name);
+    grade_csv(&session->arguments->expectations, report ? report->results : NULL, &session->csv);
     report_csv(report, &session->csv);
     csv_put_text(&session->csv, failure);
     csv_end_row(&session->csv);
@@ -66,6 +77,7 @@ static void add_report(Session *session, const char *name, const Run *run) {
     } else if (arguments->json) {
         json_begin_object(&session->json, NULL);
         json_put_string(&session->json, "workload", name);
+        grade_json(&arguments->expectations, &run->results, &session->json);
         report_json(&report, &session->json);
         if (arguments->lines) {
             session->json.indented_levels++;
@@ -76,6 +88,7 @@ static void add_report(Session *session, const char *name, const Run *run) {
     } else {
         if (session->reports++ > 0) text_add(&session->out, "\n");
         report_text(&report, &session->out);
+        grade_text(&arguments->expectations, &run->results, &session->out);
         if (arguments->lines) {
             text_add(&session->out, "\n");
             report_lines(&report, &session->out);
@@ -88,60 +101,110 @@ static void add_failure(Session *session, const char *name, const Error *error) 
     error_summarize(error, &failure);
     if (session->arguments->csv) {
         add_row(session, name, NULL, failure.data);
-    } else if (session->arguments->json && several(session)) {
+    } else if (session->arguments->json && session->several) {
         json_begin_object(&session->json, NULL);
         json_put_string(&session->json, "workload", name);
+        grade_json(&session->arguments->expectations, NULL, &session->json);
         json_put_string(&session->json, "error", failure.data);
         json_end_object(&session->json);
     }
     text_free(&failure);
 }
 
+static bool finish(Session *session, Run *run, Recorder **recorder, Error *error) {
+    if (pictures_run(session->arguments, run, &(Watcher){show_progress, session}, recorder, error))
+        return true;
+    if (!out_of_time(session)) return false;
+    error_set(error,
+              "stopped at the time limit of %s; does a loop never end? If not, raise --time-limit",
+              number_of(session->time_limit, "second").text);
+    return run_blame(run, error);
+}
+
+static Status present(Session *session, const char *name, const Run *run,
+                      const Recorder *recorder) {
+    const Arguments *arguments = session->arguments;
+    const char *file = run->workload->source->name;
+    console_warn(file, sm_warnings(run->sm));
+    add_report(session, name, run);
+    Error error;
+    bool drawn = !recorder ||
+                 pictures_draw(arguments, run, recorder_recording(recorder), &session->out, &error);
+    console_print(&session->out);
+    Text failures = {0};
+    grade_failures(&arguments->expectations, &run->results, file, &failures);
+    Status status = failures.length ? STATUS_EXPECTATION_FAILED : STATUS_DONE;
+    console_tell(&failures);
+    return drawn ? status : console_fail(&error);
+}
+
 static Status simulate(Session *session, const char *name) {
     Input input;
     Run run = {0};
+    Recorder *recorder = NULL;
     Error error;
     Job job = session->job;
     job.source = &input.source;
+    session->started = clock();
     bool ran = job_read_workload(name, NULL, &input, &error) && job_open(&job, &run, &error);
     if (run.workload) console_warn(input.source.name, run.workload->warnings);
-    ran = ran && run_finish(&run, &(Watcher){show_progress, NULL}, &error);
+    ran = ran && finish(session, &run, &recorder, &error);
 
-    Status status = STATUS_DONE;
-    if (ran) {
-        console_warn(input.source.name, sm_warnings(run.sm));
-        add_report(session, name, &run);
-    } else {
-        status = console_fail(&error);
-        if (!console_stopping()) add_failure(session, name, &error);
-    }
+    Status status = ran ? present(session, name, &run, recorder) : console_fail(&error);
+    if (!ran && !console_stopping()) add_failure(session, name, &error);
     console_print(&session->out);
+    recorder_destroy(recorder);
     run_close(&run);
     input_free(&input);
     return status;
 }
 
-Status command_simulate(const Arguments *arguments) {
+static Status simulate_each(const Arguments *arguments, const Hardware *hardware,
+                            const Submissions *workloads) {
+    Session session = {.arguments = arguments,
+                       .job = arguments_job(arguments),
+                       .time_limit = arguments->time_limit};
+    session.job.hardware = hardware;
+    session.json = (Json){.out = &session.out, .indented_levels = 1};
+    session.csv = (Csv){.out = &session.out};
+    session.several = workloads->from_folder || workloads->names.count > 1;
+    bool grading = workloads->from_folder || (session.several && arguments->expectations.count > 0);
+    if (grading && !arguments->time_limit && !arguments->budget)
+        session.time_limit = GRADING_SECONDS;
+
+    Error error;
     if (arguments->csv && arguments->lines)
         return command_usage_error("",
                                    "--lines goes with the text report or --json, not with --csv");
-    Session session = {.arguments = arguments, .job = arguments_job(arguments)};
-    session.json = (Json){.out = &session.out, .indented_levels = 1};
-    session.csv = (Csv){.out = &session.out};
-
-    Hardware hardware;
-    Error error;
-    Job *job = &session.job;
-    if (!config_load(job->config, job->settings, job->setting_count, &hardware, &error))
-        return console_fail(&error);
-    job->hardware = &hardware;
+    if (!pictures_check_usage(arguments, session.several, &error))
+        return command_usage_error("", "%s", error.message);
+    if (!pictures_check_files(arguments, &error)) return console_fail(&error);
 
     begin_output(&session);
     Status worst = STATUS_DONE;
-    for (size_t i = 0; i < arguments->operands.count && !console_stopping(); i++) {
-        Status status = simulate(&session, arguments->operands.items[i]);
+    for (size_t i = 0; i < workloads->names.count && !console_stopping(); i++) {
+        Status status = simulate(&session, workloads->names.items[i]);
         if (worst != STATUS_BAD_INPUT && status != STATUS_DONE) worst = status;
     }
     end_output(&session);
     return worst;
+}
+
+Status simulate_on(const Arguments *arguments, const Hardware *hardware) {
+    Submissions workloads;
+    Error error;
+    Status status = submissions_find(&arguments->operands, &workloads, &error)
+                        ? simulate_each(arguments, hardware, &workloads)
+                        : console_fail(&error);
+    submissions_free(&workloads);
+    return status;
+}
+
+Status command_simulate(const Arguments *arguments) {
+    Hardware hardware;
+    Error error;
+    const Defines *settings = &arguments->settings;
+    return config_load(arguments->config, settings->items, settings->count, &hardware, &error)
+               ? simulate_on(arguments, &hardware)
+               : console_fail(&error);
 }

@@ -12,6 +12,8 @@ typedef struct Shelf {
 
 #define CONFIG_SHELF ((Shelf){"configs/", ".yaml"})
 #define TRACE_SHELF ((Shelf){"traces/", ".trace"})
+#define LESSON_SHELF ((Shelf){"workloads/lessons/", ".yaml"})
+#define LESSON_TRACE_SHELF ((Shelf){"workloads/lessons/", ".trace"})
 
 // The shelf's file after `previous`, or its first for NULL. Returns NULL at the end.
 const Source *builtin_next(Shelf shelf, const Source *previous);

@@ -10,7 +10,8 @@
 #include <strings.h>
 
 bool job_read_workload(const char *name, const Input *beside, Input *input, Error *error) {
-    return input_open(TRACE_SHELF, name, beside, MAX_WORKLOAD_BYTES, input, error);
+    Shelf shelf = builtin_find(LESSON_TRACE_SHELF, name) ? LESSON_TRACE_SHELF : TRACE_SHELF;
+    return input_open(shelf, name, beside, MAX_WORKLOAD_BYTES, input, error);
 }
 
 static bool load_hardware(const Job *job, Hardware *hardware, Error *error) {
@@ -50,9 +51,9 @@ bool job_load(const Job *job, Run *run, Error *error) {
     return run->workload != NULL;
 }
 
-// An error of the run as a whole is the workload's, if it has no better place.
-static bool blame(const Workload *workload, Error *error) {
-    if (!error->file[0]) snprintf(error->file, sizeof error->file, "%s", workload->source->name);
+bool run_blame(const Run *run, Error *error) {
+    if (!error->file[0])
+        snprintf(error->file, sizeof error->file, "%s", run->workload->source->name);
     return false;
 }
 
@@ -60,7 +61,7 @@ bool job_open(const Job *job, Run *run, Error *error) {
     if (!job_load(job, run, error)) return false;
     run->sm =
         sm_create(&run->hardware, run->workload, (SmOptions){.work_budget = job->budget}, error);
-    return run->sm || blame(run->workload, error);
+    return run->sm || run_blame(run, error);
 }
 
 bool run_finish(Run *run, const Watcher *watcher, Error *error) {
@@ -77,7 +78,7 @@ bool run_finish(Run *run, const Watcher *watcher, Error *error) {
         step = light ? min64(step * 2, INT32_MAX) : max64(step / 2, SHORTEST_STEP);
         issued = now.instructions;
         until = watcher ? max64(until, now.cycles) + step : END_OF_TIME;
-        if (!sm_run(run->sm, until, error)) return blame(run->workload, error);
+        if (!sm_run(run->sm, until, error)) return run_blame(run, error);
     }
     run->results = sm_results(run->sm);
     return true;

@@ -44,3 +44,6 @@ bool job_run(const Job *job, const Watcher *watcher, Run *run, Error *error); //
 bool run_finish(Run *run, const Watcher *watcher, Error *error);
 Report run_report(const Run *run); // of a finished run, for the views
 void run_close(Run *run);
+
+// An error of the run as a whole is the workload's, if it has no better place. Returns false.
+bool run_blame(const Run *run, Error *error);

@@ -25,11 +25,15 @@ void layout_clip(Text *out, const char *bytes, size_t length, int width) {
 }
 
 void layout_wrap(Text *out, const char *words, int indent) {
+    layout_wrap_to(out, words, indent, PAGE_WIDTH);
+}
+
+void layout_wrap_to(Text *out, const char *words, int indent, int page_width) {
     int column = layout_column(out);
     for (const char *word = words; *word;) {
         size_t length = strcspn(word, " ");
         int width = (int)utf8_count(word, length);
-        if (word > words && column + 1 + width > PAGE_WIDTH) {
+        if (word > words && column + 1 + width > page_width) {
             text_printf(out, "\n%*s", indent, "");
             column = indent;
         } else if (word > words) {

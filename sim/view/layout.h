@@ -15,6 +15,7 @@ void layout_clip(Text *out, const char *bytes, size_t length, int width);
 
 // Adds words from the current column on, in lines that fit the page and start at `indent`.
 void layout_wrap(Text *out, const char *words, int indent);
+void layout_wrap_to(Text *out, const char *words, int indent, int page_width);
 
 // Adds a bar in eighths of a character, padded to `width`, which is 100%.
 void layout_bar(Text *out, double percent, int width);

@@ -87,7 +87,7 @@ Test(simulate, a_failure_has_its_place_and_prints_no_result) {
     expect_failure(TOY("ldg x, dram", "--no-places", "-"), 1, "stdin:1:");
     expect_failure(TOY("", "configs/ada.yaml"), 1, "a config goes after --config");
     expect_failure(TOY("", "tests/cli/data/ptxas-13.log"), 1, "smsim occupancy");
-    expect_failure(TOY("", "tests"), 1, "Is a directory");
+    expect_failure(TOY("", "mk"), 1, "the folder 'mk' has no .trace or .sass file");
 }
 
 Test(simulate, warnings_go_to_standard_error) {

@@ -1,0 +1,13 @@
+// The workloads that operands name. A folder stands for those within it, at any depth.
+#pragma once
+#include "cli/options.h"
+
+typedef struct Submissions {
+    LIST(char *) names; // a folder's are sorted by their bytes
+    bool from_folder;
+} Submissions;
+
+// Warns of files that it passes over. Fails on a folder that has no workload.
+// Whatever it returns, call submissions_free afterwards.
+bool submissions_find(const Words *operands, Submissions *found, Error *error);
+void submissions_free(Submissions *found);

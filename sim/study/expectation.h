@@ -1,0 +1,29 @@
+// A condition on a run's results, such as `dram_pct>=80`. It uses only the C library, so the
+// playground can check exercises too.
+#pragma once
+#include "model/results.h"
+
+// The orders of the actual value, against the wanted one, that meet a condition.
+typedef enum Order { ORDER_BELOW = 1, ORDER_EQUAL = 2, ORDER_ABOVE = 4 } Order;
+
+typedef struct Expectation {
+    const char *text; // as written; borrowed
+    const ResultField *field;
+    unsigned orders;
+    double number;     // for a count or a real
+    const char *word;  // for `bound` and `bottleneck`
+    Resource resource; // for `limiters`, which equals each resource that it lists
+} Expectation;
+
+// Fails, with the nearest name, on an unknown result or a word that the result never has.
+bool expectation_parse(const char *text, Expectation *expectation, Error *error);
+
+// A real is compared as JSON and CSV print it, to ten digits.
+bool expectation_holds(const Expectation *expectation, const Results *results);
+
+// Adds the value that the condition tests.
+void expectation_actual(const Expectation *expectation, const Results *results, Text *out);
+
+// The result of that name in any letter case; or NULL, and an error with the nearest name.
+const ResultField *result_find(const char *name, size_t length, Error *error);
+double result_number(const Results *results, const ResultField *field); // of a count or a real

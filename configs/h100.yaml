@@ -81,7 +81,7 @@ l2:
   latency: 280                  # measured
   far_latency: 220              # measured
   latency_spread: 25            # fitted
-  queue_latency: 10             # fitted
+  queue_latency: 13             # fitted
   slack: 50                     # fitted
   bytes_per_cycle: 4050         # measured
   access_bytes: 56              # measured: gathers
@@ -94,18 +94,18 @@ l2:
   fade: 3                       # measured: rereading and rewriting 16 to 64 MB
 dram:
   bandwidth_gbs: 3352           # published
-  latency: 720                  # measured
+  latency: 724                  # measured
   read_pct: 93.5                # measured
   write_pct: 96                 # measured
   turnaround_pct: 10            # measured
   scattered_pct: 60             # measured: gathers
   fetch_bytes: 64               # measured
   interleave_bytes: 512         # fitted
-  queue_latency: 70             # fitted
+  queue_latency: 68             # fitted
   queue_ceiling_pct: 89         # fitted
   slack: 40                     # fitted
   load_window: 4096             # estimated
   write_burst: 650              # fitted
-  write_burst_weight: 2         # fitted
-  refresh_cycles: 380           # fitted: the slowest of several lines
-  refresh_pct: 6                # fitted
+  write_burst_weight: 2.1       # fitted
+  refresh_cycles: 410           # fitted: the slowest of several lines
+  refresh_pct: 5.6              # fitted

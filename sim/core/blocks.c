@@ -66,7 +66,7 @@ static void deal_warp(Sm *sm, Warp *warp) {
     smsp->warp_count++;
     smsp->warps[warp->bit] = warp;
     // The SMSP's clock may be behind that of the one where the last warp used these slots.
-    for (uint32_t i = 0; i < sm->workload->slot_count; i++) warp->slots[i].fixed = LONG_AGO;
+    for (uint32_t i = 0; i < sm->workload->slot_count; i++) warp->slots[i].fixed = INT64_MIN / 2;
     for (int i = 0; warp->tallies && i < MAX_TALLIES; i++) warp->tallies[i].count = 0;
 
     Ticks start = max64(sm->dispatcher.next_warp, ticks_from_cycles(sm->now));
@@ -109,6 +109,7 @@ static bool start_block(Sm *sm, Block *block, Error *error) {
     };
     if (!sm->runner->start_block(sm->runner, (int)(block - sm->blocks), block->id, error))
         return false;
+    sm->work_left -= warps; // or warps that issue nothing could start for ever
     for (int i = 0; i < warps; i++) deal_warp(sm, &block->warps[i]);
     for_each_smsp(sm, block, add_group);
 
@@ -163,14 +164,12 @@ static void retire_warp(Sm *sm, Warp *warp) {
     if (--block->unretired == 0) finish_block(sm, block);
 }
 
-bool blocks_step(Sm *sm, Error *error) {
+OUT_OF_LINE bool blocks_step(Sm *sm, Error *error) {
     Dispatcher *dispatcher = &sm->dispatcher;
     for (;;) {
-        Cycle warp_time = heap_first_time(&dispatcher->arrivals_and_exits);
+        Cycle warp_time = dispatcher->arrivals_and_exits.first;
         dispatcher->next = min64(warp_time, dispatcher->slot_time);
-        if (dispatcher->next > sm->now ||
-            sm->counters.blocks_started > sm->options.work_budget / sm->occupancy.warps_per_block)
-            return true;
+        if (dispatcher->next > sm->now || sm->work_left < 0) return true;
         if (warp_time <= sm->now) {
             Warp *warp = &sm->warps[heap_take(&dispatcher->arrivals_and_exits)];
             (warp->state == WARP_STARTING ? start_warp : retire_warp)(sm, warp);

@@ -42,7 +42,7 @@ static void decode_math(const Hardware *hardware, const Instruction *instruction
     const PipeConfig *pipe = &hardware->pipes[instruction->pipe];
     if (pipe->on_fp32) decoded->unit = PIPE_FP32;
     decoded->interval = ticks_from_cycles(instruction->work) * MILLI / pipe->lanes;
-    decoded->latency = (int32_t)pipe->latency;
+    decoded->result = stamp_from_cycles(pipe->latency);
     // A compiler gives a scoreboard only to results whose latency it cannot know.
     bool scoreboarded = instruction->stall && instruction->writes.count;
     if (instruction->pipe == PIPE_SFU || scoreboarded)
@@ -54,7 +54,7 @@ static void decode_math(const Hardware *hardware, const Instruction *instruction
 static void decode_adu(const Hardware *hardware, Cycle latency, Decoded *decoded) {
     decoded->unit = UNIT_ADU;
     decoded->interval = ticks_from_cycles(hardware->adu.issue_interval);
-    decoded->latency = (int32_t)latency;
+    decoded->result = stamp_from_cycles(latency);
     decoded->result_stall = STALL_SHORT_SCOREBOARD;
 }
 
@@ -68,8 +68,8 @@ static void decode_operation(const Hardware *hardware, const Instruction *instru
     case OP_ARRIVE: decode_adu(hardware, 1, decoded); break;
     case OP_BRANCH:
     case OP_RECONVERGE:
-        decoded->forward = (uint16_t)hardware->branch.predicate_latency;
-        if (!instruction->stall) decoded->stall = (uint16_t)hardware->branch.issue_cycles;
+        decoded->forward = stamp_from_cycles(hardware->branch.predicate_latency);
+
         decoded->result_stall = STALL_SHORT_SCOREBOARD;
         break;
     case OP_NOP: decoded->result_stall = STALL_SHORT_SCOREBOARD; break;
@@ -82,6 +82,25 @@ static void decode_operation(const Hardware *hardware, const Instruction *instru
     }
 }
 
+// What a compiler decides: for SASS it has, and for a trace this does as it would.
+static void decode_control(const Hardware *hardware, const Instruction *instruction,
+                           Decoded *decoded) {
+    bool jumps = instruction->operation == OP_BRANCH || instruction->operation == OP_RECONVERGE;
+    Cycle stall = instruction->stall ? instruction->stall
+                  : jumps            ? hardware->branch.issue_cycles
+                                     : 1;
+    // A warp that yields is barred from the next cycle.
+    stall = max64(max64(stall, instruction->yields ? 2 : 1), hardware->scheduler.warp_interval);
+    // A warp's own instructions to one unit are spaced out, so that wait counts as a fixed one.
+    Cycle spacing = ticks_to_cycles(decoded->interval), limit = hardware->scheduler.yield_after;
+    decoded->stall[0] = stamp_from_cycles(stall) | STAMP_UNIT;
+    decoded->stall[1] = stamp_from_cycles(max64(stall, spacing)) | STAMP_UNIT;
+    if (instruction->yields)
+        decoded->streak = max64(limit, 1);
+    else if (limit && !instruction->stall && spacing > 1)
+        decoded->streak = spacing;
+}
+
 Decoded *decode_workload(const Hardware *hardware, const Workload *workload,
                          InstructionProfile *profile) {
     Decoded *program = NEW(Decoded, workload->instruction_count);
@@ -92,9 +111,8 @@ Decoded *decode_workload(const Hardware *hardware, const Workload *workload,
             .instruction = instruction,
             .waits = instruction->waits,
             .writes = instruction->writes,
-            // A warp that yields is barred from the next cycle.
-            .stall = (uint16_t)max64(instruction->stall, instruction->yields ? 2 : 1),
-            .forward = (uint16_t)hardware->registers.forward_latency,
+            .forward = stamp_from_cycles(hardware->registers.forward_latency),
+            .warp_flops = (int64_t)instruction->flops * WARP_SIZE,
             .unit = (uint8_t)instruction->pipe,
             .result_stall = STALL_WAIT,
             .gated = instruction->wait_tally || instruction->operation == OP_FENCE,
@@ -102,10 +120,8 @@ Decoded *decode_workload(const Hardware *hardware, const Workload *workload,
             .profile = &profile[i],
         };
         decode_operation(hardware, instruction, decoded);
-        decoded->stall = (uint16_t)max64(decoded->stall, hardware->scheduler.warp_interval);
-        Cycle spacing = ticks_to_cycles(decoded->interval);
-        if (hardware->scheduler.yield_after && !instruction->stall && spacing > 1)
-            decoded->streak = (uint16_t)spacing;
+        decode_control(hardware, instruction, decoded);
+        decoded->result |= (Stamp)decoded->unit << STAMP_INDEX_BITS | i;
     }
     return program;
 }

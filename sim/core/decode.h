@@ -13,15 +13,30 @@ typedef struct PortUse {
     uint8_t slack; // by which the reads may lag the issue
 } PortUse;
 
+// When a fixed-latency result is ready, then its unit, then its instruction's index. As one number,
+// the latest of several is a single comparison.
+typedef int64_t Stamp;
+enum { STAMP_INDEX_BITS = 20, STAMP_TIME_SHIFT = 24, STAMP_UNIT = 0xf << STAMP_INDEX_BITS };
+_Static_assert(MAX_INSTRUCTIONS <= 1 << STAMP_INDEX_BITS && UNIT_COUNT < 0xf, "a stamp has room");
+
+static inline Stamp stamp_from_cycles(Cycle cycles) {
+    return cycles * (1 << STAMP_TIME_SHIFT);
+}
+
+static inline Cycle stamp_cycles(Stamp stamp) {
+    return stamp >> STAMP_TIME_SHIFT;
+}
+
 typedef struct Decoded Decoded;
 struct Decoded {
     const Instruction *instruction;
     SlotList waits, writes;
-    Ticks interval;   // for which it holds its unit
-    int32_t latency;  // of a math, constant or index result
-    uint16_t stall;   // the least cycles to the warp's next issue
-    uint16_t forward; // added to fixed-latency results from other units
-    uint16_t streak;  // what it counts toward scheduler.yield_after
+    Ticks interval;     // for which it holds its unit
+    Stamp result;       // of a math, constant or index result, from its issue
+    Stamp forward;      // added to results from other units
+    Stamp stall[2];     // to the warp's next issue: at another unit, and at the same
+    int64_t warp_flops; // with all lanes active
+    Cycle streak; // what it counts toward scheduler.yield_after; for a compiler's yield, all of it
     uint8_t unit;
     uint8_t result_stall; // what a warp that waits for its result is charged with
     bool plain;           // fixed-latency math that holds no slot and joins no tally

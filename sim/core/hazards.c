@@ -24,14 +24,22 @@ static void check_tallies_and_fences(const Warp *warp, Wait *wait) {
                  tally->producer);
 }
 
-// Fills in the fixed-latency wait, on the SMSP's clock, and the longest other one, on the SM's.
-static void check_scoreboard(const Sm *sm, const Warp *warp, Wait *fixed, Wait *other) {
+static ALWAYS_INLINE Stamp check_fixed_latencies(const Warp *warp, const Decoded *next,
+                                                 Stamp earliest) {
+    for (uint32_t i = 0; i < next->waits.count; i++) {
+        Stamp ready = warp->slots[next->waits.slots[i]].fixed;
+        earliest =
+            max64(earliest, (ready ^ next->result) & STAMP_UNIT ? ready + next->forward : ready);
+    }
+    return earliest;
+}
+
+static void check_scoreboard(const Warp *warp, Wait *wait) {
     const Decoded *next = warp->next;
     for (uint32_t i = 0; i < next->waits.count; i++) {
         const Slot *slot = &warp->slots[next->waits.slots[i]];
-        Cycle forward = slot->fixed_unit == next->unit ? 0 : next->forward;
-        wait_for(fixed, slot->fixed + forward, STALL_WAIT, &sm->program[slot->fixed_producer]);
-        wait_for(other, slot->ready, slot->stall, &sm->program[slot->producer]);
+        if (slot->ready > wait->until)
+            *wait = (Wait){slot->ready, slot->producer->result_stall, slot->producer};
     }
 }
 
@@ -50,18 +58,21 @@ static void begin_wait(Warp *warp, Wait wait) {
     note_awaited(warp->next, wait.awaited, wait.until - warp->since);
 }
 
-static Decoded *peek(const Sm *sm, const Warp *warp) {
+static ALWAYS_INLINE Decoded *peek(const Sm *sm, const Warp *warp) {
     const Instruction *next = sm->runner->peek(sm->runner, warp->number);
     return next ? &sm->program[next - sm->workload->instructions] : NULL;
 }
 
 // A warp whose last instruction is a barrier still waits there before it ends.
-static void drain(Sm *sm, Warp *warp) {
+static OUT_OF_LINE void drain(Sm *sm, Warp *warp) {
     warp->counted = warp->resolved = warp->other_until = warp->since;
     scheduler_demote(&warp->smsp->scheduler, warp->bit);
     warp->state = warp->barrier == NO_BARRIER ? WARP_DRAINING : WARP_PARKED;
     if (warp->state == WARP_PARKED) return;
     warp->released = max64(warp->released, warp->since);
+    for (uint32_t i = 0; i < sm->workload->slot_count; i++)
+        warp->busy_until =
+            max64(warp->busy_until, stamp_cycles(warp->slots[i].fixed) + warp->smsp->frozen);
     blocks_schedule(sm, warp,
                     max64(warp->released + sm->hardware.launch.exit_latency, warp->busy_until));
     barrier_warp_ended(sm, warp->block);
@@ -85,39 +96,54 @@ static bool meets_barrier(const Warp *warp) {
     return !deferred || warp->next->unit >= MATH_PIPE_COUNT;
 }
 
-void hazards_plan_wait(Sm *sm, Warp *warp, Cycle branch_cycles) {
-    Smsp *smsp = warp->smsp;
-    Cycle now = sm->now, clock = smsp_clock(smsp, now);
-    const Decoded *last = warp->last, *next = warp->next = peek(sm, warp);
+// Returns false if the warp has only a short fixed wait after all.
+static OUT_OF_LINE bool plan_long_wait(Sm *sm, Warp *warp, Cycle fixed_cycles) {
+    Wait wait = {sm->now + fixed_cycles, STALL_WAIT, NULL};
+    check_scoreboard(warp, &wait);
+    if (warp->next->gated) check_tallies_and_fences(warp, &wait);
+    bool parks =
+        (warp->barrier != NO_BARRIER || warp->released > wait.until) && meets_barrier(warp);
+    if (wait.cause == STALL_WAIT) {
+        if (!parks && fixed_cycles < WHEEL_CYCLES) return false;
+        wait.awaited = stamp_producer(sm, warp->fixed);
+    }
+    warp->counted = sm->now + fixed_cycles;
+    begin_wait(warp, wait);
+    if (parks || wait.cause == STALL_LONG_SCOREBOARD)
+        scheduler_demote(&warp->smsp->scheduler, warp->bit);
+    if (!parks)
+        smsp_sleep_until(warp, wait.until);
+    else if (warp->barrier == NO_BARRIER)
+        hazards_unpark(sm, warp);
+    else
+        warp->state = WARP_PARKED;
+    return true;
+}
+
+ALWAYS_INLINE void hazards_plan_wait(Sm *sm, Warp *warp, Cycle now, Cycle branch_cycles) {
+    const Decoded *last = warp->last;
+    Decoded *next = warp->next = peek(sm, warp);
     warp->since = now + 1;
     warp->resolved = now + 1 + branch_cycles;
-    if (!next) {
+    if (UNLIKELY(!next)) {
         drain(sm, warp);
         return;
     }
+    if (branch_cycles) next->profile->stall_cycles[STALL_BRANCH_RESOLVING] += branch_cycles;
 
-    // A compiler spaces out a warp's own instructions to one unit, so that counts as a fixed wait.
-    Cycle spacing = next->unit == last->unit ? ticks_to_cycles(last->interval) : 0;
-    Wait fixed = {clock + max64(last->stall + branch_cycles, spacing), STALL_WAIT, NULL};
-    Wait other = {0};
-    check_scoreboard(sm, warp, &fixed, &other);
-    if (next->gated) check_tallies_and_fences(warp, &other);
-    warp->counted = now + (fixed.until - clock);
-    bool only_fixed = other.until <= warp->counted;
-    begin_wait(warp, only_fixed ? (Wait){warp->counted, STALL_WAIT, fixed.awaited} : other);
+    Cycle clock = smsp_clock(warp->smsp, now);
+    Stamp counted =
+        stamp_from_cycles(clock + branch_cycles) + last->stall[next->unit == last->unit];
+    warp->fixed = check_fixed_latencies(warp, next, counted);
+    Cycle wake = stamp_cycles(warp->fixed), cycles = wake - clock;
+    bool may_wait_longer = max64(warp->busy_until, warp->released) > now + cycles ||
+                           warp->barrier != NO_BARRIER || next->gated || cycles >= WHEEL_CYCLES;
+    if (may_wait_longer && plan_long_wait(sm, warp, cycles)) return;
 
-    if ((warp->barrier != NO_BARRIER || warp->released > warp->other_until) &&
-        meets_barrier(warp)) {
-        scheduler_demote(&smsp->scheduler, warp->bit);
-        warp->state = WARP_PARKED;
-        if (warp->barrier == NO_BARRIER) hazards_unpark(sm, warp);
-    } else if (only_fixed && fixed.until - clock < WHEEL_CYCLES) {
-        warp->counted = END_OF_TIME; // known at its wake-up, since the SMSP's clock may stand still
-        wheel_add(&smsp->wheel, fixed.until, warp->bit);
-    } else {
-        if (warp->cause == STALL_LONG_SCOREBOARD) scheduler_demote(&smsp->scheduler, warp->bit);
-        smsp_sleep_until(warp, warp->other_until);
-    }
+    warp->state = WARP_COUNTING;
+    if (UNLIKELY(cycles > next->longest_wait) && warp->fixed != counted)
+        note_awaited(next, stamp_producer(sm, warp->fixed), cycles);
+    wheel_add(&warp->smsp->wheel, wake, warp->bit);
 }
 
 void hazards_unpark(Sm *sm, Warp *warp) {

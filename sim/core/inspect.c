@@ -13,6 +13,10 @@ Counters sm_counters(const Sm *sm) {
         if (instruction->operation == OP_MATH)
             counters.pipe_work[instruction->pipe] += stalls[STALL_SELECTED] * instruction->work;
     }
+    counters.instructions = counters.stall_cycles[STALL_SELECTED];
+    counters.thread_instructions = counters.instructions * WARP_SIZE - sm->idle_lanes;
+    counters.issue_cycles = counters.instructions - sm->further_issues;
+    for (int i = 0; i < sm->hardware.sm.smsps; i++) counters.port_cycles += sm->smsps[i].frozen;
     return counters;
 }
 
@@ -38,7 +42,7 @@ int sm_warp_count(const Sm *sm) {
 
 static Stall stall_when_ready(const Warp *warp, Cycle cycle) {
     const Gate *gate = &warp->smsp->gates[warp->next->unit];
-    if (gate->shuts <= cycle && cycle < gate->opens) return unit_throttle(warp->next->unit);
+    if (gate->shuts <= cycle && cycle < gate->opens) return gate->throttle;
     return warp->smsp->froze == cycle ? STALL_DISPATCH_STALL : STALL_NOT_SELECTED;
 }
 
@@ -48,8 +52,14 @@ static Stall stall_in(const Warp *warp, Cycle cycle) {
         return cycle < warp->released ? STALL_BARRIER : STALL_DRAIN;
     if (warp->state == WARP_READY) return stall_when_ready(warp, cycle);
     if (cycle < warp->resolved) return STALL_BRANCH_RESOLVING;
-    if (cycle < warp->counted) return STALL_WAIT;
+    if (warp->state == WARP_COUNTING || cycle < warp->counted) return STALL_WAIT;
     return cycle < warp->other_until ? warp->cause : STALL_BARRIER;
+}
+
+static const Decoded *awaited_in(const Sm *sm, const Warp *warp, Stall stall) {
+    if (stall == STALL_BARRIER) return warp->last_barrier;
+    if (stall == STALL_WAIT) return stamp_producer(sm, warp->fixed);
+    return stall == warp->cause ? warp->awaited : NULL;
 }
 
 WarpView sm_warp_view(const Sm *sm, int number) {
@@ -66,9 +76,8 @@ WarpView sm_warp_view(const Sm *sm, int number) {
         .stall = stall_in(warp, sm->now - 1),
     };
     const Decoded *shown = view.stall == STALL_SELECTED ? warp->last : warp->next;
-    const Decoded *awaited = view.stall == STALL_BARRIER ? warp->last_barrier : warp->awaited;
-    bool waits = view.stall == STALL_BARRIER || view.stall == warp->cause;
+    const Decoded *awaited = awaited_in(sm, warp, view.stall);
     if (shown) view.instruction = shown->instruction;
-    if (awaited && waits) view.awaited = awaited->instruction;
+    if (awaited) view.awaited = awaited->instruction;
     return view;
 }

@@ -6,27 +6,28 @@ typedef struct Completion {
     Cycle done, read;
 } Completion;
 
-static void use_ports(const Sm *sm, Smsp *smsp, const Warp *warp, Decoded *decoded) {
-    const Hardware *hardware = &sm->hardware;
+static OUT_OF_LINE void learn_reuse(const Sm *sm, Decoded *decoded, const Decoded *previous) {
+    decoded->warm_after = previous;
+    decoded->warm = decode_port_use(&sm->hardware, sm->ideal_banks, decoded->instruction,
+                                    previous->instruction);
+}
+
+static ALWAYS_INLINE void use_ports(const Sm *sm, Smsp *smsp, const Warp *warp, Decoded *decoded,
+                                    Cycle now) {
     const PortUse *use = &decoded->cold;
-    bool ideal = sm->workload->ideal_banks;
     if (smsp->last_warp == warp && warp->last) {
-        if (decoded->warm_after != warp->last) {
-            decoded->warm_after = warp->last;
-            decoded->warm =
-                decode_port_use(hardware, ideal, decoded->instruction, warp->last->instruction);
-        }
+        if (UNLIKELY(decoded->warm_after != warp->last)) learn_reuse(sm, decoded, warp->last);
         use = &decoded->warm;
     }
     smsp->last_warp = warp;
 
-    int64_t width = hardware->scheduler.issue_width, slot = sm->now * width;
-    if (ideal) {
+    int64_t width = sm->hardware.scheduler.issue_width, slot = now * width;
+    if (sm->ideal_banks) {
         smsp->ports_free = max64(smsp->ports_free, slot) + use->cycles[0];
         return;
     }
     int64_t latest = 0;
-    for (int bank = 0; bank < hardware->registers.banks; bank++) {
+    for (int bank = 0; bank < sm->hardware.registers.banks; bank++) {
         smsp->bank_free[bank] = max64(smsp->bank_free[bank], slot) + use->cycles[bank];
         latest = max64(latest, smsp->bank_free[bank]);
     }
@@ -56,25 +57,12 @@ static void enqueue(Gate *gate, Cycle now, Cycle taken) {
     shut_gate(gate, now, entries_room(&gate->queue));
 }
 
-static void set_fixed_slots(const Sm *sm, Warp *warp, const Decoded *decoded) {
-    Cycle ready = smsp_clock(warp->smsp, sm->now) + decoded->latency;
-    for (uint32_t i = 0; i < decoded->writes.count; i++) {
-        Slot *slot = &warp->slots[decoded->writes.slots[i]];
-        slot->fixed = ready;
-        slot->fixed_producer = (uint32_t)(decoded - sm->program);
-        slot->fixed_unit = decoded->unit;
-    }
-    warp->busy_until = max64(warp->busy_until, sm->now + decoded->latency);
-}
-
-static void set_slots(const Sm *sm, Warp *warp, const Decoded *decoded, SlotList list,
-                      Cycle until) {
+static void set_slots(Warp *warp, const Decoded *decoded, SlotList list, Cycle until) {
     for (uint32_t i = 0; i < list.count; i++) {
         Slot *slot = &warp->slots[list.slots[i]];
         if (until < slot->ready) continue;
         slot->ready = until;
-        slot->producer = (uint32_t)(decoded - sm->program);
-        slot->stall = decoded->result_stall;
+        slot->producer = decoded;
     }
 }
 
@@ -96,7 +84,7 @@ static Completion use_adu(Sm *sm, Warp *warp, const Decoded *decoded) {
         server_take(&sm->adu, arrival, ticks_from_milli(sm->hardware.adu.interval)));
     enqueue(gate, sm->now, taken);
     if (arrives) barrier_arrive(sm, warp, decoded, taken);
-    return (Completion){taken + decoded->latency, taken + 1};
+    return (Completion){taken + stamp_cycles(decoded->result), taken + 1};
 }
 
 static Completion use_memory(Sm *sm, Warp *warp, const Decoded *decoded) {
@@ -121,51 +109,59 @@ static Completion use_unit(Sm *sm, Warp *warp, const Decoded *decoded) {
     if (decoded->unit == PIPE_MIO || decoded->unit == PIPE_GLOBAL)
         return use_memory(sm, warp, decoded);
     use_pipe(&warp->smsp->gates[decoded->unit], sm->now, decoded->interval);
-    Cycle done = sm->now + max64(decoded->latency, 1);
+    Cycle done = sm->now + max64(stamp_cycles(decoded->result), 1);
     if (decoded->instruction->operation == OP_COMMIT) done = max64(done, warp->copies_done);
     return (Completion){done, min64(done, sm->now + sm->hardware.lsu.read_latency)};
 }
 
-static void issue_scoreboarded(Sm *sm, Warp *warp, const Decoded *decoded) {
+// Returns the cycles that a taken branch adds.
+static OUT_OF_LINE Cycle issue_scoreboarded(Sm *sm, Warp *warp, const Decoded *decoded) {
     const Instruction *instruction = decoded->instruction;
     Completion completion = use_unit(sm, warp, decoded);
-    set_slots(sm, warp, decoded, instruction->writes, completion.done);
-    set_slots(sm, warp, decoded, instruction->holds, completion.read);
+    set_slots(warp, decoded, instruction->writes, completion.done);
+    set_slots(warp, decoded, instruction->holds, completion.read);
     if (instruction->tally)
         join_tally(&warp->tallies[instruction->tally - 1], decoded,
                    instruction->writes.count || !instruction->holds.count ? completion.done
                                                                           : completion.read);
     warp->busy_until = max64(warp->busy_until, max64(completion.done, completion.read));
+    bool jumps = instruction->operation == OP_BRANCH || instruction->operation == OP_RECONVERGE;
+    return jumps && sm->effect.taken ? sm->hardware.branch.taken_latency : 0;
 }
 
-bool issue_instruction(Sm *sm, Warp *warp, Error *error) {
-    Smsp *smsp = warp->smsp;
-    Decoded *decoded = warp->next;
-    const Instruction *instruction = decoded->instruction;
-    if (!sm->runner->execute(sm->runner, warp->number, &sm->effect, error)) return false;
+static ALWAYS_INLINE void issue_plain(Smsp *smsp, Warp *warp, const Decoded *decoded, Cycle now) {
+    use_pipe(&smsp->gates[decoded->unit], now, decoded->interval);
+    Stamp ready = stamp_from_cycles(smsp_clock(smsp, now)) + decoded->result;
+    for (uint32_t i = 0; i < decoded->writes.count; i++)
+        warp->slots[decoded->writes.slots[i]].fixed = ready;
+}
 
-    int64_t lanes = count_lanes(sm->effect.mask);
-    sm->counters.instructions++;
-    sm->counters.thread_instructions += lanes;
+static ALWAYS_INLINE void count_work(Sm *sm, Warp *warp, const Decoded *decoded) {
+    sm->work_left--;
     warp->instructions++;
-    warp->flops += lanes * instruction->flops;
-    if (instruction->yields || (decoded->streak && (warp->streak += decoded->streak) >=
-                                                       sm->hardware.scheduler.yield_after)) {
+    warp->flops += decoded->warp_flops;
+    if (!UNLIKELY(sm->effect.mask != UINT32_MAX)) return;
+    int64_t idle = WARP_SIZE - count_lanes(sm->effect.mask);
+    sm->idle_lanes += idle;
+    warp->flops -= idle * decoded->instruction->flops;
+}
+
+ALWAYS_INLINE bool issue_instruction(Sm *sm, Smsp *smsp, Warp *warp, Cycle now, Error *error) {
+    Decoded *decoded = warp->next;
+    if (UNLIKELY(!sm->runner->execute(sm->runner, warp->number, &sm->effect, error))) return false;
+    count_work(sm, warp, decoded);
+    if (decoded->streak &&
+        (warp->streak += decoded->streak) >= sm->hardware.scheduler.yield_after) {
         smsp->scheduler.favoured = 0;
         warp->streak = 0;
     }
-
-    use_ports(sm, smsp, warp, decoded);
+    use_ports(sm, smsp, warp, decoded, now);
     Cycle branch_cycles = 0;
-    if (decoded->plain) {
-        use_pipe(&smsp->gates[decoded->unit], sm->now, decoded->interval);
-        set_fixed_slots(sm, warp, decoded);
-    } else {
-        issue_scoreboarded(sm, warp, decoded);
-        bool jumps = instruction->operation == OP_BRANCH || instruction->operation == OP_RECONVERGE;
-        if (jumps && sm->effect.taken) branch_cycles = sm->hardware.branch.taken_latency;
-    }
+    if (decoded->plain)
+        issue_plain(smsp, warp, decoded, now);
+    else
+        branch_cycles = issue_scoreboarded(sm, warp, decoded);
     warp->last = decoded;
-    hazards_plan_wait(sm, warp, branch_cycles);
+    hazards_plan_wait(sm, warp, now, branch_cycles);
     return true;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/arithmetic.h"
+#include "base/hints.h"
 
 void scheduler_init(Scheduler *scheduler, const Hardware *hardware) {
     *scheduler = (Scheduler){
@@ -43,7 +44,7 @@ static int pick_greedy_then_oldest(Scheduler *scheduler, uint64_t eligible) {
 }
 
 // Stays with a warp, then prefers the oldest block, whose warps take turns.
-static int pick_like_hardware(Scheduler *scheduler, uint64_t eligible) {
+static ALWAYS_INLINE int pick_like_hardware(Scheduler *scheduler, uint64_t eligible) {
     if (eligible & scheduler->favoured) return scheduler->last;
     WarpGroup *group = oldest_group(scheduler, eligible);
     return group->last = next_in_turn(group->warps & eligible, group->last);
@@ -57,7 +58,7 @@ static int pick_two_level(Scheduler *scheduler, uint64_t eligible) {
     return eligible ? next_in_turn(eligible, scheduler->last) : NO_WARP;
 }
 
-static int pick(Scheduler *scheduler, uint64_t eligible) {
+static OUT_OF_LINE int pick(Scheduler *scheduler, uint64_t eligible) {
     switch (scheduler->policy) {
     case POLICY_HARDWARE: return pick_like_hardware(scheduler, eligible);
     case POLICY_LRR: return next_in_turn(eligible, scheduler->last);
@@ -68,8 +69,10 @@ static int pick(Scheduler *scheduler, uint64_t eligible) {
     return NO_WARP;
 }
 
-int scheduler_pick(Scheduler *scheduler, uint64_t eligible) {
-    int warp = pick(scheduler, eligible);
+ALWAYS_INLINE int scheduler_pick(Scheduler *scheduler, uint64_t eligible) {
+    int warp = UNLIKELY(scheduler->policy != POLICY_HARDWARE)
+                   ? pick(scheduler, eligible)
+                   : pick_like_hardware(scheduler, eligible);
     if (warp == NO_WARP) return NO_WARP;
     scheduler->last = warp;
     scheduler->favoured = UINT64_C(1) << warp;

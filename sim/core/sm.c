@@ -5,8 +5,8 @@
 #include "core/probe.h"
 #include "core/state.h"
 
-// Leaves room for ticks, and for the heap's keys.
-#define MAX_CYCLES (INT64_C(1) << 42)
+// What a stamp has room for, with a margin for waits that lie ahead.
+#define MAX_CYCLES (INT64_C(1) << 38)
 
 static bool uses_tallies(const Workload *workload) {
     for (uint32_t i = 0; i < workload->instruction_count; i++)
@@ -41,6 +41,8 @@ Sm *sm_create(const Hardware *hardware, const Workload *workload, SmOptions opti
     sm->hardware = *hardware;
     sm->workload = workload;
     sm->options = options;
+    sm->work_left = options.work_budget;
+    sm->ideal_banks = workload->ideal_banks;
     sm->occupancy = occupancy;
     sm->warnings = probe.warnings;
     sm->dispatcher.blocks = divide_up(dim3_count(workload->launch.grid), hardware->gpu.sm_count);
@@ -74,14 +76,8 @@ bool sm_finished(const Sm *sm) {
     return sm->counters.blocks_finished == sm->dispatcher.blocks;
 }
 
-// A warp that issues nothing still takes time to start.
-static bool over_budget(const Sm *sm) {
-    return sm->counters.instructions + sm->counters.blocks_started * sm->occupancy.warps_per_block >
-           sm->options.work_budget;
-}
-
 static bool report_limit(const Sm *sm, Error *error) {
-    if (!over_budget(sm))
+    if (sm->work_left >= 0)
         return error_set(error, "the run is longer than the limit of %lld cycles",
                          (long long)MAX_CYCLES);
     const Warp *warp = sm->warps, *end = warp + sm->warp_count;
@@ -97,29 +93,38 @@ static bool report_limit(const Sm *sm, Error *error) {
                         (long long)sm->dispatcher.blocks);
 }
 
-static Cycle next_event(const Sm *sm) {
-    Cycle next = sm->dispatcher.next;
-    for (int i = 0; i < sm->hardware.sm.smsps; i++) next = min64(next, sm->smsps[i].next);
-    return next;
-}
-
-static bool run_cycle(Sm *sm, Error *error) {
-    bool every = sm->options.step_every_cycle;
-    if ((sm->dispatcher.next <= sm->now || every) && !blocks_step(sm, error)) return false;
-    for (Smsp *smsp = sm->smsps; smsp < sm->smsps + sm->hardware.sm.smsps; smsp++)
-        if ((smsp->next <= sm->now || every) && !smsp_step(sm, smsp, error)) return false;
+// Runs the cycle `now` and gives the next one in which anything can happen.
+static ALWAYS_INLINE bool run_cycle(Sm *sm, Cycle now, Cycle *next, Error *error) {
+    if (UNLIKELY(sm->dispatcher.next <= now) && !blocks_step(sm, error)) return false;
+    Smsp *end = sm->smsps + sm->hardware.sm.smsps;
+    bool busy = false;
+    for (Smsp *smsp = sm->smsps; smsp < end; smsp++) {
+        if (smsp->next <= now && UNLIKELY(!smsp_step(sm, smsp, now, error))) return false;
+        busy |= smsp->next <= now + 1;
+    }
+    *next = busy ? now + 1 : sm->dispatcher.next;
+    for (const Smsp *smsp = sm->smsps; !busy && smsp < end; smsp++)
+        *next = min64(*next, smsp->next);
     return true;
 }
 
-bool sm_run(Sm *sm, Cycle until, Error *error) {
+static void wake_everything(Sm *sm) {
+    sm->dispatcher.next = sm->now;
+    for (int i = 0; i < sm->hardware.sm.smsps; i++) sm->smsps[i].next = sm->now;
+}
+
+OUT_OF_LINE bool sm_run(Sm *sm, Cycle until, Error *error) {
+    bool every = sm->options.step_every_cycle;
     while (sm->now < until && !sm_finished(sm)) {
-        if (!run_cycle(sm, error)) return false;
-        if (sm_finished(sm)) break;
-        if (over_budget(sm) || sm->now > MAX_CYCLES) return report_limit(sm, error);
-        Cycle next = next_event(sm);
-        if (next == END_OF_TIME) return barrier_report_deadlock(sm, error);
-        sm->now =
-            sm->options.step_every_cycle ? sm->now + 1 : min64(max64(next, sm->now + 1), until);
+        Cycle now = sm->now, next;
+        if (UNLIKELY(every)) wake_everything(sm);
+        if (!run_cycle(sm, now, &next, error)) return false;
+        if (UNLIKELY(next > MAX_CYCLES || sm->work_left < 0)) {
+            if (sm_finished(sm)) break;
+            bool stuck = next == END_OF_TIME && sm->work_left >= 0;
+            return stuck ? barrier_report_deadlock(sm, error) : report_limit(sm, error);
+        }
+        sm->now = every ? now + 1 : min64(max64(next, now + 1), until);
     }
     blocks_count_residency(sm, sm->now);
     return true;

@@ -3,6 +3,7 @@
 // Each SMSP has two clocks. Besides the SM's, it counts the cycles in which its pipeline moved:
 // when busy register ports hold an eligible warp back, fixed latencies stand still too.
 #pragma once
+#include "base/hints.h"
 #include "core/decode.h"
 #include "core/scheduler.h"
 #include "core/wakeups.h"
@@ -10,13 +11,12 @@
 
 // One scoreboard slot of a warp.
 typedef struct Slot {
-    Cycle fixed; // a fixed-latency result is ready, on the SMSP's clock
-    Cycle ready; // any other use is over, on the SM's
-    uint32_t fixed_producer, producer;
-    uint8_t fixed_unit, stall;
+    Stamp fixed;             // on the SMSP's clock
+    Cycle ready;             // any other use is over, on the SM's clock
+    const Decoded *producer; // of that use
 } Slot;
 
-enum { TALLY_DEPTH = 64, NO_BARRIER = -1, LONG_AGO = -1000 };
+enum { TALLY_DEPTH = 64, NO_BARRIER = -1 };
 
 typedef struct Tally {
     int64_t count;
@@ -27,6 +27,7 @@ typedef struct Tally {
 typedef enum WarpState {
     WARP_ABSENT,
     WARP_STARTING, // dealt to an SMSP, but not yet resident
+    WARP_COUNTING, // down a short fixed latency, on the SMSP's clock
     WARP_WAITING,  // until a known time
     WARP_PARKED,   // at a barrier
     WARP_READY,    // for its unit and the scheduler
@@ -48,14 +49,16 @@ typedef struct Warp {
     // `cause` until `other_until`, a barrier until it is ready, and then its unit and the
     // scheduler.
     Cycle since, resolved, counted, other_until, ready_at;
-    Stall cause;
+    Stamp fixed; // the end of the fixed wait; with a unit of STAMP_UNIT, only a stall count
     const Decoded *awaited;
+    Stall cause;
     int64_t throttled_before, held_before; // its gate's totals when it became ready
 
     int barrier; // that it has arrived at, or NO_BARRIER once that has a time of release
     const Decoded *last_barrier;
     Cycle released;
-    Cycle busy_until, copies_done, stores_visible;
+    Cycle busy_until; // all but its fixed-latency work is over
+    Cycle copies_done, stores_visible;
     Tally *tallies;
     Cycle streak; // for which it has held slow pipes since it last yielded
     int64_t instructions, flops;
@@ -68,6 +71,7 @@ typedef struct Gate {
     Cycle opens, shuts; // it is shut in the cycles [shuts, opens)
     int64_t throttled;  // cycles for which it has been shut, up to `opens`
     int64_t held;       // cycles in which it was open, with a warp ready, but the ports were busy
+    Stall throttle;     // what a shut gate is charged as
     Entries queue;      // of a unit that the SMSPs share
 } Gate;
 
@@ -126,6 +130,7 @@ struct Sm {
     SmOptions options;
     Occupancy occupancy;
     Runner *runner;
+    bool ideal_banks;
     Decoded *program;
     InstructionProfile *profile;
     Text warnings;
@@ -142,6 +147,8 @@ struct Sm {
     Memory memory;
 
     Counters counters;
+    int64_t idle_lanes, further_issues; // what the common case need not count
+    int64_t work_left;
     int64_t gpu_instructions, gpu_flops;
     Effect effect;
 };
@@ -150,18 +157,24 @@ static inline Cycle smsp_clock(const Smsp *smsp, Cycle now) {
     return now - smsp->frozen;
 }
 
+// The instruction behind a fixed wait, or NULL.
+static inline const Decoded *stamp_producer(const Sm *sm, Stamp stamp) {
+    if ((stamp & STAMP_UNIT) == STAMP_UNIT) return NULL;
+    return &sm->program[stamp & ((1 << STAMP_INDEX_BITS) - 1)];
+}
+
 // smsp.c: one cycle of one SMSP.
 void smsp_init(Smsp *smsp, const Hardware *hardware);
 void smsp_release(Smsp *smsp);
-bool smsp_step(Sm *sm, Smsp *smsp, Error *error);
+bool smsp_step(Sm *sm, Smsp *smsp, Cycle now, Error *error);
 void smsp_sleep_until(Warp *warp, Cycle time);
 
 // issue.c: what an instruction does to the units, the scoreboard and the warp.
-bool issue_instruction(Sm *sm, Warp *warp, Error *error);
+bool issue_instruction(Sm *sm, Smsp *smsp, Warp *warp, Cycle now, Error *error);
 
 // hazards.c: when a warp can issue again, and what its wait is charged to.
 void hazards_start_warp(Sm *sm, Warp *warp);
-void hazards_plan_wait(Sm *sm, Warp *warp, Cycle branch_cycles);
+void hazards_plan_wait(Sm *sm, Warp *warp, Cycle now, Cycle branch_cycles);
 void hazards_unpark(Sm *sm, Warp *warp);
 
 // barrier.c

@@ -3,11 +3,12 @@
 #include "base/alloc.h"
 
 Heap heap_create(int warps) {
-    return (Heap){.keys = NEW(int64_t, (size_t)warps)};
+    return (Heap){.first = END_OF_TIME, .keys = NEW(int64_t, (size_t)warps)};
 }
 
 void heap_add(Heap *heap, Cycle time, int warp) {
     int64_t key = time << HEAP_WARP_BITS | warp;
+    heap->first = min64(heap->first, time);
     int at = heap->count++;
     for (; at > 0 && heap->keys[(at - 1) / 2] > key; at = (at - 1) / 2)
         heap->keys[at] = heap->keys[(at - 1) / 2];
@@ -25,5 +26,6 @@ int heap_take(Heap *heap) {
         at = child;
     }
     heap->keys[at] = key;
+    heap->first = heap->count ? heap->keys[0] >> HEAP_WARP_BITS : END_OF_TIME;
     return warp;
 }

@@ -20,8 +20,9 @@ static inline void wheel_add(Wheel *wheel, Cycle time, int warp) {
 static inline uint64_t wheel_take(Wheel *wheel, Cycle time) {
     unsigned at = (unsigned)time % WHEEL_CYCLES;
     uint64_t warps = wheel->warps[at];
+    if (!warps) return 0;
     wheel->warps[at] = 0;
-    wheel->occupied &= ~(UINT64_C(1) << at);
+    wheel->occupied ^= UINT64_C(1) << at;
     return warps;
 }
 
@@ -35,15 +36,12 @@ static inline int wheel_distance(const Wheel *wheel, Cycle time) {
 enum { HEAP_WARP_BITS = 12 };
 
 typedef struct Heap {
+    Cycle first; // the earliest time, or END_OF_TIME
     int count;
     int64_t *keys;
 } Heap;
 
 Heap heap_create(int warps); // release with free(heap.keys)
-
-static inline Cycle heap_first_time(const Heap *heap) {
-    return heap->count ? heap->keys[0] >> HEAP_WARP_BITS : END_OF_TIME;
-}
 
 void heap_add(Heap *heap, Cycle time, int warp);
 int heap_take(Heap *heap);

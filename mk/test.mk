@@ -16,12 +16,15 @@ $(SUPPORT_LIBRARY): $(call test_objects,support)
 	@$(RM) $@ && $(AR) rcs $@ $^
 
 # A folder needs the program only if it runs it, through support/run.h.
+# Criterion passes a test that leaks, so the sanitizers report to files, and any such file fails.
 define test_folder
 $(BUILD)/test-$(1): $(call test_objects,$(1)) $(SUPPORT_LIBRARY) $(LIBRARY)
 	@$$(LINK) -fno-lto $$^ $$(TEST_LIBRARIES) -o $$@
 
 test-$(1): $(BUILD)/test-$(1) $(if $(shell grep -ls support/run.h tests/$(1)/*.[ch]),$(PROGRAM))
-	SMSIM=$(abspath $(PROGRAM)) $$< $$(TESTFLAGS)
+	@$(RM) $$<.sanitizer.*
+	@SMSIM="$(abspath $(PROGRAM))" ASAN_OPTIONS="log_path='$(abspath $(BUILD))/test-$(1).sanitizer'" \
+		$$< $$(TESTFLAGS); status=$$$$?; ! cat $$<.sanitizer.* 2>/dev/null && exit $$$$status
 endef
 $(foreach folder,$(TEST_FOLDERS),$(eval $(call test_folder,$(folder))))
 

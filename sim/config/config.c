@@ -209,7 +209,8 @@ static bool place_contradiction(const Loader *loader, const Define *settings, si
 
 bool config_load_input(const Input *input, const Define *settings, size_t setting_count,
                        Hardware *hardware, Error *error) {
-    Loader loader = {hardware, error, NEW(Origin, hardware_key_count), {*input}};
+    Loader loader = {hardware, error, .origins = NEW(Origin, hardware_key_count)};
+    loader.files[0] = *input;
     hardware_set_fallbacks(hardware);
     bool valid =
         read_file(&loader, 0) && apply_settings(hardware, settings, setting_count, error) &&

@@ -92,7 +92,7 @@ static const char *stall_predicate(Stall stall) {
     case STALL_NOT_SELECTED: return "is ready, but another warp issues";
     case STALL_WAIT: return "sits out a fixed latency";
     case STALL_LONG_SCOREBOARD: return "waits for global or local memory";
-    case STALL_SHORT_SCOREBOARD: return "waits for shared memory or the like";
+    case STALL_SHORT_SCOREBOARD: return "waits for an on-chip unit";
     case STALL_MATH_PIPE_THROTTLE: return "finds its pipe busy";
     case STALL_MIO_THROTTLE:
     case STALL_LG_THROTTLE: return "finds its queue full";

@@ -3,26 +3,40 @@ extends: h100
 gpu:
   name: A100
   compute_capability: "8.0"
-  sm_count: 108               # published: NVIDIA's specifications
-  clock_mhz: 1410             # published: the boost clock
+  sm_count: 108                 # published: NVIDIA's specifications
+  clock_mhz: 1410               # published: the boost clock
 sm:
-  shared_bytes: 164K          # published: cuda_occupancy.h
-  barriers: 0                 # published: cuda_occupancy.h sets no limit before 9.0
+  shared_bytes: 164K            # published: cuda_occupancy.h
+  barriers: 0                   # published: cuda_occupancy.h sets no limit before 9.0
+launch:
+  turnover: 220                 # estimated: as on H100, which gives gpu-stream's 368 cycles for a block
 pipes:
-  fp32:   {lanes: 16}         # published: CUDA Best Practices Guide
-  fp64:   {lanes: 8}          # published: the same
-  tensor: {lanes: 256}        # published: Abdelkhalik et al.
+  fp32:    {lanes: 16}                    # published: CUDA Best Practices Guide
+  fp64:    {lanes: 8}                     # published: the same
+  tensor:  {lanes: 256}                   # published: Abdelkhalik et al.
 shared:
-  carveouts: [0, 8K, 16K, 32K, 64K, 100K, 132K, 164K] # published: cuda_occupancy.h
-  latency: 23                 # published: Abdelkhalik et al.
+  carveouts: [0, 8K, 16K, 32K, 64K, 100K, 132K, 164K]  # published: cuda_occupancy.h
+  latency: 23                   # published: Abdelkhalik et al.
 l1:
-  bytes: 192K                 # published: Ampere Tuning Guide
-  latency: 33                 # published: gpu-benches
+  bytes: 192K                   # published: Ampere Tuning Guide
+  latency: 33                   # published: gpu-benches
 l2:
-  bytes_per_cycle: 3830       # published: gpu-benches
-  far_latency: 194            # published: gpu-benches
-  bytes: 40M                  # published: NVIDIA's specifications
-  latency: 206                # published: gpu-benches, for the near half
+  bytes_per_cycle: 3830         # published: gpu-benches
+  far_latency: 194              # published: gpu-benches
+  bytes: 40M                    # published: NVIDIA's specifications
+  latency: 206                  # published: gpu-benches, for the near half
+  latency_spread: 15            # estimated: as fitted for V100
+  slack: 200                    # estimated: as fitted for V100
 dram:
-  bandwidth_gbs: 2039         # published: NVIDIA's specifications
-  latency: 552                # published: gpu-benches
+  bandwidth_gbs: 2039           # published: NVIDIA's specifications
+  latency: 552                  # published: gpu-benches
+  read_pct: 93.5                # estimated: as on H100
+  write_pct: 92.9               # published: gpu-stream writes 1894 GB/s
+  turnaround_pct: 9             # fitted to gpu-stream's best copy, 1737 GB/s
+  queue_latency: 20             # fitted to gpu-stream's best read, 1776 GB/s
+  queue_ceiling_pct: 89         # estimated: as on H100
+  slack: 600                    # fitted to gpu-stream's best read
+  write_burst: 200              # estimated
+  write_burst_weight: 2         # estimated: as on H100
+  refresh_cycles: 200           # estimated
+  refresh_pct: 6                # estimated: as on H100

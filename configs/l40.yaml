@@ -2,12 +2,15 @@
 extends: ada
 gpu:
   name: L40
-  sm_count: 142               # published: NVIDIA's specifications
-  clock_mhz: 2490             # published: the boost clock
+  sm_count: 142                 # published: NVIDIA's specifications
+  clock_mhz: 2490               # published: the boost clock
 l2:
-  bytes_per_cycle: 2200       # published: gpu-benches
-  bytes: 96M                  # published: NVIDIA's specifications
-  latency: 274                # published: gpu-benches
+  bytes_per_cycle: 2290         # published: gpu-benches, 5700 GB/s
+  bytes: 96M                    # published: NVIDIA's specifications
+  latency: 274                  # published: gpu-benches
 dram:
-  bandwidth_gbs: 864          # published: NVIDIA's specifications
-  latency: 624                # published: gpu-benches
+  bandwidth_gbs: 864            # published: NVIDIA's specifications
+  latency: 624                  # published: gpu-benches
+  read_pct: 97.8                # published: gpu-stream reads 845 GB/s
+  write_pct: 98                 # published: gpu-stream writes 847 GB/s
+  turnaround_pct: 7             # fitted to gpu-stream

@@ -3,18 +3,18 @@ extends: ada
 gpu:
   name: RTX 5090
   compute_capability: "12.0"
-  sm_count: 170               # published: NVIDIA's specifications
-  clock_mhz: 2407             # published: the boost clock
+  sm_count: 170                 # published: NVIDIA's specifications
+  clock_mhz: 2407               # published: the boost clock
 sm:
-  barriers: 24                # published: cuda_occupancy.h
+  barriers: 24                  # published: cuda_occupancy.h
 pipes:
-  tensor: {latency: 35}       # published: sass-king
+  tensor:  {latency: 35}                  # published: sass-king
 l1:
-  latency: 38                 # estimated: Ada's, plus the 4 cycles more that Dewing measured
+  latency: 38                   # estimated: Ada's, plus the 4 cycles more that Dewing measured
 l2:
-  bytes_per_cycle: 2500       # estimated: Ada's, scaled by the SMs
-  bytes: 96M                  # published: NVIDIA's specifications
-  latency: 360                # published: Dewing
+  bytes_per_cycle: 2500         # estimated: Ada's, scaled by the SMs
+  bytes: 96M                    # published: NVIDIA's specifications
+  latency: 360                  # published: Dewing
 dram:
-  bandwidth_gbs: 1792         # published: NVIDIA's specifications
-  latency: 936                # published: Dewing
+  bandwidth_gbs: 1792           # published: NVIDIA's specifications
+  latency: 936                  # published: Dewing

@@ -3,25 +3,30 @@ extends: v100
 gpu:
   name: T4
   compute_capability: "7.5"
-  sm_count: 40                # published: Jia et al.
-  clock_mhz: 1590             # published: Jia et al.
+  sm_count: 40                  # published: Jia et al.
+  clock_mhz: 1590               # published: Jia et al.
 sm:
-  max_warps: 32               # published: Nsight Compute's device tables
-  max_blocks: 16              # published: cuda_occupancy.h
-  shared_bytes: 64K           # published: cuda_occupancy.h
+  max_warps: 32                 # published: Nsight Compute's device tables
+  max_blocks: 16                # published: cuda_occupancy.h
+  shared_bytes: 64K             # published: cuda_occupancy.h
 pipes:
-  fp64: {latency: 54, lanes: 0.5} # published: Jia et al.; CUDA Best Practices Guide
-  sfu:  {latency: 15}             # published: Jia et al.
+  fp64:    {latency: 54, lanes: 0.5}      # published: Jia et al.; CUDA Best Practices Guide
+  sfu:     {latency: 15}                  # published: Jia et al.
 shared:
-  carveouts: [32K, 64K]       # published: cuda_occupancy.h
+  carveouts: [32K, 64K]         # published: cuda_occupancy.h
 l1:
-  bytes_per_cycle: 64         # published: Jia et al.
-  bytes: 96K                  # published: Jia et al.
-  latency: 32                 # published: Jia et al.
+  bytes_per_cycle: 64           # published: Jia et al.
+  bytes: 96K                    # published: Jia et al.
+  latency: 32                   # published: Jia et al.
 l2:
-  bytes_per_cycle: 800        # published: Jia et al.
-  bytes: 4M                   # published: Jia et al.
-  latency: 188                # published: Jia et al.
+  bytes_per_cycle: 800          # published: Jia et al.
+  bytes: 4M                     # published: Jia et al.
+  latency: 188                  # published: Jia et al.
 dram:
-  bandwidth_gbs: 320          # published: Jia et al.
-  latency: 434                # estimated: Jia et al. give 296, and 616 with a TLB miss
+  bandwidth_gbs: 320            # published: Jia et al.
+  latency: 434                  # estimated: Jia et al. give 296, and 616 with a TLB miss
+  read_pct: 80                  # estimated: Jia et al. reach 220 GB/s
+  write_pct: 80                 # estimated: likewise
+  queue_latency: 20             # estimated: as on the A40, which also has GDDR6
+  slack: 500                    # estimated: as on the A40
+  write_burst: 150              # estimated: as on the A40

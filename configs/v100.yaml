@@ -3,29 +3,35 @@ extends: a100
 gpu:
   name: V100
   compute_capability: "7.0"
-  sm_count: 80                # published: Jia et al.
-  clock_mhz: 1380             # published: Jia et al.
+  sm_count: 80                  # published: Jia et al.
+  clock_mhz: 1380               # published: Jia et al.
 sm:
-  shared_bytes: 96K           # published: cuda_occupancy.h
+  shared_bytes: 96K             # published: cuda_occupancy.h
 pipes:
-  imad:   {latency: 5}               # published: Jia et al.
-  fp16:   {latency: 6, lanes: 16}    # latency published: Jia et al.; rate estimated: twice FP32's FLOPs
-  sfu:    {latency: 14}              # published: Jia et al.
-  tensor: {latency: 32, lanes: 128}  # estimated: from the datasheet's rate
+  imad:    {latency: 5}                   # published: Jia et al.
+  fp16:    {latency: 6, lanes: 16}        # latency published: Jia et al.; rate estimated: twice FP32's FLOPs
+  sfu:     {latency: 14}                  # published: Jia et al.
+  tensor:  {latency: 32, lanes: 128}      # estimated: from the datasheet's rate
 shared:
-  unit: 256                   # published: cuda_occupancy.h
-  reserved_bytes: 0           # published: cuda_occupancy.h
-  carveouts: [0, 8K, 16K, 32K, 64K, 96K] # published: cuda_occupancy.h
-  latency: 19                 # published: Jia et al.
+  unit: 256                     # published: cuda_occupancy.h
+  reserved_bytes: 0             # published: cuda_occupancy.h
+  carveouts: [0, 8K, 16K, 32K, 64K, 96K]  # published: cuda_occupancy.h
+  latency: 19                   # published: Jia et al.
 l1:
-  bytes: 128K                 # published: Jia et al.
-  latency: 28                 # published: Jia et al.
+  bytes: 128K                   # published: Jia et al.
+  latency: 28                   # published: Jia et al.
 l2:
-  bytes_per_cycle: 1770       # published: gpu-benches
-  partitions: 1               # published: Jia et al.
-  far_latency: 0              # one partition
-  bytes: 6M                   # published: Jia et al.
-  latency: 212                # published: gpu-benches
+  bytes_per_cycle: 1770         # published: gpu-benches
+  partitions: 1                 # published: Jia et al.
+  far_latency: 0                # one partition
+  bytes: 6M                     # published: Jia et al.
+  latency: 212                  # published: gpu-benches
 dram:
-  bandwidth_gbs: 900          # published: Jia et al.
-  latency: 430                # published: gpu-benches
+  bandwidth_gbs: 900            # published: Jia et al.
+  latency: 428                  # published: gpu-benches
+  read_pct: 98                  # fitted to gpu-stream
+  write_pct: 99.7               # published: gpu-stream writes 897 GB/s
+  queue_latency: 85             # fitted to gpu-stream
+  queue_ceiling_pct: 86         # fitted to gpu-stream
+  slack: 250                    # fitted to gpu-stream
+  write_burst: 400              # fitted to gpu-stream

@@ -47,7 +47,7 @@ Test(questions, a_quarter_of_the_warps_with_four_loads_each_keeps_the_bandwidth)
     expect_result(full, "theoretical_pct", 100, 100);
     expect_result(four_loads, "theoretical_pct", 25, 25);
     expect_between(speedup(four_loads, full), 0.93, 1.07);
-    expect_between(speedup(one_load, full), 0.3, 0.85);
+    expect_between(speedup(four_loads, one_load), 1.08, 4);
 
     double needed = outcome_number(four_loads, "bytes_in_flight_needed");
     expect_result(one_load, "bytes_in_flight", 1, needed);
@@ -88,10 +88,12 @@ Test(questions, two_warp_blocks_with_vector_loads_pass_nine_tenths_of_the_dram_p
 Test(questions, short_lived_blocks_leave_achieved_occupancy_below_theoretical) {
     Outcome large = ASK("square.trace");
     Outcome suggested = ASK("square.trace", "--block", "768");
+    expect_result(SMSIM("occupancy", "--json", "square.trace"), "suggested_block", 768, 768);
     expect_result(large, "theoretical_pct", 66.6, 66.7);
     expect_result(suggested, "theoretical_pct", 100, 100);
-    expect_result(large, "achieved_pct", 35, 63.7);
-    expect_result(suggested, "achieved_pct", 50, 84.9);
+    // A user reported 53.7% and 74.9%.
+    expect_result(large, "achieved_pct", 43.7, 63.7);
+    expect_result(suggested, "achieved_pct", 64.9, 84.9);
 }
 
 Test(questions, a_seventeenth_register_halves_occupancy_and_is_still_faster) {
@@ -137,7 +139,7 @@ Test(questions, unrolled_loads_on_a_quarter_of_the_sms_come_close_to_the_peak) {
     expect_result(ASK("few_sms.trace", "-D", "ilp=1", "--block", "256"), "dram_pct", 0, 60);
 }
 
-// What four times the warps gain, after checking which of the SM and memory were busy before.
+// What six times the warps gain, after checking which of the SM and memory were busy before.
 static double gain_from_more_warps(const char *define, bool sm_busy, bool memory_busy) {
     Outcome few = ASK("intensity.trace", "-D", define);
     cr_expect_eq(outcome_number(few, "sm_pct") >= 70, sm_busy, "%s", define);

@@ -1,7 +1,7 @@
 # GeForce RTX 4090 (Ada, AD102). No Ada card was measured: mechanisms are the H100's, and "fitted"
 # values are tuned on gpu-benches' curves for the L40, which has the same chip.
 # [OCC] is cuda_occupancy.h of CUDA 13.0, [BPG] the CUDA Best Practices Guide, and [MESA] the latency
-# tables that NVIDIA gave to Mesa. docs/configs.md lists the other sources.
+# tables that NVIDIA gave to Mesa. Luo et al. is arXiv 2402.13499; docs/configs.md lists the others.
 gpu:
   name: RTX 4090
   compute_capability: "8.9"

@@ -108,6 +108,6 @@ dram:
   slack: 1000                   # fitted to the L40's gpu-stream and the same report
   load_window: 4096             # estimated
   write_burst: 100              # fitted to the L40's gpu-stream
-  write_burst_weight: 2         # estimated: as on H100
+  write_burst_weight: 2.1       # estimated: as on H100
   refresh_cycles: 100           # fitted to the L40's gpu-stream
-  refresh_pct: 6                # estimated: as on H100
+  refresh_pct: 5.6              # estimated: as on H100

@@ -90,16 +90,22 @@ void history_bin(const History *history, const Hardware *hardware, const Launch 
     bin_dram(history, hardware, launch, recording);
 }
 
-// The length of the wait in which a warp finds itself in a typical cycle.
-static double typical_wait(const InstructionProfile *profile, size_t instruction_count) {
+// The length of the wait in which a warp finds itself in a typical cycle. An instruction in a loop
+// may wait only on its first trip, so it has no more waits than what it awaits has issues.
+static double typical_wait(const Workload *workload, const InstructionProfile *profile) {
     double total = 0, weighted = 0;
-    for (size_t i = 0; i < instruction_count; i++) {
+    for (uint32_t i = 0; i < workload->instruction_count; i++) {
         const int64_t *stalls = profile[i].stall_cycles;
-        if (!stalls[STALL_SELECTED]) continue;
+        int64_t waits = stalls[STALL_SELECTED];
+        const Instruction *awaited = profile[i].awaited;
+        if (awaited)
+            waits = min64(waits,
+                          profile[awaited - workload->instructions].stall_cycles[STALL_SELECTED]);
+        if (!waits) continue;
         double cycles = 0;
         for (int stall = 0; stall < STALL_COUNT; stall++) cycles += (double)stalls[stall];
         total += cycles;
-        weighted += cycles * cycles / (double)stalls[STALL_SELECTED];
+        weighted += cycles * cycles / (double)waits;
     }
     return total > 0 ? weighted / total : 0;
 }
@@ -124,9 +130,9 @@ static double mismatch(double value, double mean) {
     return mean > 0 ? (value - mean) * (value - mean) / (mean * mean) : 0;
 }
 
-Window history_pick_window(const Recording *recording, const InstructionProfile *profile,
-                           size_t instruction_count, Cycle fewest_cycles) {
-    double wanted = WAITS_SHOWN * typical_wait(profile, instruction_count);
+Window history_pick_window(const Recording *recording, const Workload *workload,
+                           const InstructionProfile *profile, Cycle fewest_cycles) {
+    double wanted = WAITS_SHOWN * typical_wait(workload, profile);
     Cycle length = max64((Cycle)smaller(wanted, MOST_PICKED_CYCLES),
                          max64(fewest_cycles, FEWEST_PICKED_CYCLES));
     if (recording->cycles <= 2 * length) return (Window){0, recording->cycles};

@@ -28,5 +28,5 @@ void history_bin(const History *history, const Hardware *hardware, const Launch 
                  Recording *recording);
 
 // A stretch of the steady state that holds a few of the dominant waits; or all of a short run.
-Window history_pick_window(const Recording *recording, const InstructionProfile *profile,
-                           size_t instruction_count, Cycle fewest_cycles);
+Window history_pick_window(const Recording *recording, const Workload *workload,
+                           const InstructionProfile *profile, Cycle fewest_cycles);

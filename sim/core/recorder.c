@@ -108,8 +108,8 @@ static void end_first_pass(Recorder *recorder) {
     recorder->binned = true;
     Window window = recorder->options.window;
     if (!window.end)
-        window = history_pick_window(&recorder->recording, sm_profile(recorder->first.sm),
-                                     workload->instruction_count, recorder->options.fewest_cycles);
+        window = history_pick_window(&recorder->recording, workload, sm_profile(recorder->first.sm),
+                                     recorder->options.fewest_cycles);
     recorder_move_window(recorder, window);
 }
 

@@ -6,11 +6,9 @@
 #include "view/phrases.h"
 #include "view/tracks.h"
 
-#include <string.h>
-
 // In pixels.
 enum { WIDTH = 960, PAD = 20, LEFT = 104, RIGHT = 850, ROW = 14, MARK = 11, BAND = 5, LINE = 22 };
-enum { MOST_TICKS = 10, LETTER_WIDTH = 7 };
+enum { SWATCH = 18, MOST_TICKS = 10, EMPTY_SLOT = 0xe6e6e6 };
 
 typedef struct Picture {
     Text body;
@@ -59,7 +57,7 @@ static void add_group(Picture *picture, const Timeline *timeline, Group group) {
     double width = (double)(window.end - window.start) * picture->cycle_width;
     add_label(picture, LEFT - 10, picture->y + MARK - 1,
               " text-anchor=\"end\" font-weight=\"bold\"", group_label(timeline, group).text);
-    add_box(picture, LEFT, width, MARK, 0xececec);
+    add_box(picture, LEFT, width, MARK, EMPTY_SLOT);
     for (const Track *track = group.first; track < group.end; track++)
         add_spans(picture, track, window.start, true);
     Text share = {0};
@@ -83,20 +81,23 @@ static void add_axis(Picture *picture, Window window) {
     picture->y += LINE + 12;
 }
 
+static void add_key(Picture *picture, int height, unsigned colour, const char *words) {
+    add_box(picture, LEFT, SWATCH, height, colour);
+    add_label(picture, LEFT + SWATCH + 8, picture->y + MARK - 1, "", words);
+    picture->y += ROW + 3;
+}
+
 static void add_legend(Picture *picture, const Legend *legend) {
-    enum { SWATCH = 18, GAP = 22 };
-    int x = LEFT;
     for (Stall stall = 0; stall < STALL_COUNT; stall++) {
         if (!legend->cycles[stall]) continue;
         Look look = stall_look(stall);
-        int swatch = stall == STALL_SELECTED ? 5 : SWATCH;
-        int width = swatch + 6 + (int)strlen(look.label) * LETTER_WIDTH + GAP;
-        if (x + width > WIDTH) x = LEFT, picture->y += LINE;
-        add_box(picture, x, swatch, height_of(stall), look.colour);
-        add_label(picture, x + swatch + 6, picture->y + MARK - 1, "", look.label);
-        x += width;
+        Text words = {0};
+        text_printf(&words, "%s: the warp %s", look.label, stall_state(stall));
+        add_key(picture, height_of(stall), look.colour, words.data);
+        text_free(&words);
     }
-    picture->y += MARK;
+    add_key(picture, MARK, EMPTY_SLOT, "an empty issue slot: the scheduler issued nothing");
+    picture->y -= ROW - MARK;
 }
 
 // The least of 1, 2, 5, 10, 20 ... that gives few enough ticks.
@@ -130,8 +131,9 @@ void timeline_svg(const Timeline *timelines, size_t count, Text *out) {
     text_printf(out,
                 "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
                 "viewBox=\"0 0 %d %d\" role=\"img\" font-family=\"sans-serif\" font-size=\"12\" "
-                "fill=\"#1a1a1a\">\n<title>What each warp did in each cycle</title>\n"
-                "<rect width=\"100%%\" height=\"100%%\" rx=\"6\" fill=\"#fff\"/>\n%s</svg>\n",
+                "fill=\"#1a1a1a\" shape-rendering=\"crispEdges\">\n"
+                "<title>What each warp did in each cycle</title>\n"
+                "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n%s</svg>\n",
                 WIDTH, picture.y + PAD, WIDTH, picture.y + PAD, text_string(&picture.body));
     text_free(&picture.body);
 }

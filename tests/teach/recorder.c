@@ -132,3 +132,9 @@ Test(recorder, another_window_is_a_rerun) {
 Test(recorder, a_long_run_takes_many_steps) {
     cr_expect_gt(record("toy", "repeat 300000 { fadd x, x }", (RecorderOptions){0})->steps, 20);
 }
+
+Test(recorder, a_wait_on_only_the_first_trip_of_a_loop_still_sets_the_window) {
+    static const char trace[] = "block 32\nrepeat 90 { ldg x, dram; repeat 10 { fadd y, y, x } }";
+    Window window = record("toy", trace, (RecorderOptions){0})->recording->window;
+    cr_expect_geq(window.end - window.start, 300);
+}

@@ -5,8 +5,8 @@ trace: lesson10.trace
 
 text: >
   An SM of the RTX 4090 can issue {t1.sm.smsps} multiply-adds per cycle, each for a whole warp. But its
-  shared memory delivers only one word to one warp per cycle. Only registers are fast enough to feed the
-  arithmetic.
+  shared memory delivers one word per thread to only one warp per cycle. Only registers are fast enough
+  to feed the arithmetic.
 
   In a matrix multiply, a thread that computes one output reads two words from shared memory for each
   multiply-add. A thread that computes a tile of T x T outputs reads 2T words for T x T multiply-adds,
@@ -31,7 +31,7 @@ explanation: >
 
   Each doubling of T halves the traffic, and at {t8.tile} shared memory can keep up. A thread then needs
   {t8.regs} registers, and the occupancy falls to {t8.theoretical_pct}%. Yet it is
-  {t8.gflops / t1.gflops} times as fast. It does not miss the warps, because its {t8.tile * t8.tile}
+  {t8.gflops / t1.gflops} times as fast. It needs few warps, because its {t8.tile * t8.tile}
   sums are independent: the registers that cost it occupancy also give it ILP.
 
   This is the whole course in one kernel. Find the unit that limits the throughput, and ask less of it.

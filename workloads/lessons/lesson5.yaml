@@ -20,20 +20,19 @@ prediction: >
 columns: [achieved_pct, dram_pct, issue_active_pct, cycles, bound]
 runs:
   few: {label: 4 warps per SM, set: {warps: 4}}
-  some: {label: 16 warps, set: {warps: 16}}
-  many: {label: 32 warps, set: {warps: 32}}
+  some: {label: 8 warps, set: {warps: 8}}
+  enough: {label: 16 warps, set: {warps: 16}}
   full: {label: 48 warps}
-  math: {label: "48 warps, 32 times the math", set: {math: 32}}
+  math: {label: "48, with 32x math", set: {math: 32}}
 
 explanation: >
-  With {few.warps} warps the kernel is latency bound, and DRAM runs at {few.dram_pct}% of its peak.
-  Little's law asks for {few.bytes_in_flight_needed / 128:0} warps. {some.warps} give
-  {some.dram_pct}%, since queues form as DRAM gets busy, and lengthen the latency. From {many.warps}
-  warps to {full.warps}, the bandwidth goes only from {many.dram_pct}% to {full.dram_pct}%. Real DRAM
-  never delivers all of its peak.
+  With {few.warps} warps the kernel is latency bound, and DRAM runs at {few.dram_pct:0}% of its peak.
+  Twice the warps get about twice that. Little's law asks for {few.bytes_in_flight_needed / 128:0}, and
+  {enough.warps} get {enough.dram_pct:0}%. Three times as many get {full.dram_pct:0}%: that is all that
+  this DRAM can deliver, and the extra loads only queue.
 
-  With {full.warps} warps the SM is full, at {full.achieved_pct}% occupancy, and idle: its schedulers issue in
-  {full.issue_active_pct}% of the cycles. Its warps are stalled on long scoreboard, just as in the
+  With {full.warps} warps the SM is full, at {full.achieved_pct}% occupancy, and idle: its schedulers
+  issue in {full.issue_active_pct}% of the cycles. Its warps are stalled on long scoreboard, just as in the
   first run, so the stall does not tell the two apart. DRAM's throughput does. When that is low, put
   more bytes in flight; when it is high, only moving fewer bytes will help.
 

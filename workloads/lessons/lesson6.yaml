@@ -39,8 +39,8 @@ explanation: >
   With shared memory, {shared.blocks_per_sm} blocks of
   {shared.smem / 1024 + shared.shared.reserved_bytes / 1024} KB fit, for {shared.theoretical_pct}%.
 
-  The time follows the occupancy here only because this kernel is latency bound. In lesson 5, the last
-  third of the warps bought almost nothing. To see every limit and the nearest cliffs, try
+  The time follows the occupancy here only because this kernel is latency bound. In lesson 5, two
+  thirds of the warps bought little. To see every limit and the nearest cliffs, try
   `smsim occupancy --block 256 --regs 41`.
 
 exercise:

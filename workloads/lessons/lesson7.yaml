@@ -29,7 +29,7 @@ explanation: >
   Block number {tail.grid} runs alone in a second wave, called the tail, so {tail.grid} blocks take as
   long as {two.grid}. Utilization falls from {wave.sm_pct}% to {tail.sm_pct}%.
 
-  The achieved occupancy is about {wave.achieved_pct}% in all four runs. A profiler averages it only
+  The achieved occupancy is about {wave.achieved_pct}% in the first four runs. A profiler averages it only
   over the cycles in which an SM has a warp, so idle SMs do not show in it.
 
   The last run is the opposite case. At {lean.achieved_pct:0}% occupancy, one warp per scheduler, its

@@ -18,14 +18,15 @@ typedef struct LoggedKernel {
 
 typedef struct Log {
     const Source *source;
-    char *lower; // the source in lower case, which is what the cursors walk
+    char *lower; // what the cursors walk: the source in lower case, with LF for CR
     LIST(LoggedKernel) kernels;
     LoggedKernel next;
 } Log;
 
 static char *lower_case_copy(const Source *source) {
     char *copy = alloc_string(source->text, source->length);
-    for (size_t i = 0; i < source->length; i++) copy[i] = (char)tolower((unsigned char)copy[i]);
+    for (size_t i = 0; i < source->length; i++)
+        copy[i] = (char)(copy[i] == '\r' ? '\n' : tolower((unsigned char)copy[i]));
     return copy;
 }
 

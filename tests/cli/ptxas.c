@@ -57,6 +57,8 @@ Test(ptxas, old_and_new_spellings_are_read) {
 
 Test(ptxas, a_log_is_read_as_people_paste_it) {
     expect_kernel("Used 40 registers", "kernel 1", 40, 0, 1);
+    expect_kernel("Compiling entry function 'k'\rUsed 40 registers\rnext, 64 bytes smem\r", "k", 40,
+                  0, 1);
     expect_kernel("\xef\xbb\xbf"
                   "1>ptxas : info : Compiling entry function \xe2\x80\x98k\xe2\x80\x99 for "
                   "\xe2\x80\x98sm_89\xe2\x80\x99\r\n"

@@ -12,7 +12,7 @@ install: $(PROGRAM) $(BUILD)/smsim.1 $(BUILD)/smsim.bash ## install under PREFIX
 	install -D -m 644 $(BUILD)/smsim.bash "$(ROOT)/share/bash-completion/completions/smsim"
 	install -d "$(ROOT)/share/doc/smsim" "$(ROOT)/share/smsim"
 	cp -R README.md LICENSE docs "$(ROOT)/share/doc/smsim"
-	cp -R configs traces $(filter-out workloads/silicon,$(wildcard workloads/*)) "$(ROOT)/share/smsim"
+	cp -R configs traces $(filter-out workloads/silicon workloads/bench,$(wildcard workloads/*)) "$(ROOT)/share/smsim"
 
 uninstall: ## remove what install put under PREFIX
 	$(RM) -r "$(ROOT)/bin/smsim" "$(ROOT)/share/man/man1/smsim.1" "$(ROOT)/share/doc/smsim" \

@@ -15,7 +15,7 @@ static bool is_zero(const Value *value) {
 }
 
 // Compilers move numbers with multiply-adds of zero, to spread the work over the pipes.
-static bool simplify(Op *op) {
+static bool simplify_move(Op *op) {
     bool multiplies = op->compute == compute_half_fused ||
                       (op->compute == compute_multiply_add && op->sources[2].words == 1);
     if (multiplies && op->source_count == 3 && !op->flags && !op->condition_count &&
@@ -26,6 +26,13 @@ static bool simplify(Op *op) {
         return true;
     }
     return false;
+}
+
+static void drop_zero_addends(Op *op) {
+    if (op->compute != compute_add) return;
+    while (op->source_count > 1 && is_zero(&op->sources[op->source_count - 1]) &&
+           !op->sources[op->source_count - 1].negated)
+        op->source_count--;
 }
 
 static Op blank_op(Predicate guard) {
@@ -74,7 +81,8 @@ static void decode_statement(const Statement *statement, void *context) {
     else if (!decode_form(&decoder))
         refuse(op, "is not modelled with these operands");
     program->instructions[index] = timing_record(&decoder);
-    if (simplify(op)) program->instructions[index].flops = 0;
+    if (simplify_move(op)) program->instructions[index].flops = 0;
+    drop_zero_addends(op);
 
     builder->mnemonic_offsets[index] = program->mnemonics.length;
     text_add_bytes(&program->mnemonics, statement->mnemonic.at, cursor_length(statement->mnemonic));

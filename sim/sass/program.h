@@ -11,8 +11,8 @@ typedef struct Program {
     int architecture;
     uint32_t shared_bytes; // the end of the addresses that a block may use
 
-    // Read before they are written on some path, so a warp must start with them cleared.
-    uint16_t initial[LOCATION_COUNT];
+    // Registers that some path reads before it writes them, so a warp starts with them cleared.
+    uint16_t initial[REGISTER_COUNT];
     int initial_count;
 
     uint16_t slot_lists[1 << SCOREBOARDS][SCOREBOARDS]; // row m lists the bits of m

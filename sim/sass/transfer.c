@@ -146,8 +146,9 @@ static bool update(Transfer *transfer) {
         Blame loaded = pages_read(transfer->pages, address, &old, bytes);
         Blame stored = stored_blame(transfer, lane);
         uint64_t operand = values_lane(transfer->warp, &op->sources[0], lane);
+        uint64_t swapped = values_lane(transfer->warp, &op->sources[1], lane);
         uint64_t words[MAX_RESULT_WORDS / 2] = {
-            atomic_result(op, old, operand, values_lane(transfer->warp, &op->sources[1], lane))};
+            op->excuse ? 0 : atomic_result(op, old, operand, swapped)};
         if (!stored && !op_has(op, FLAG_EXCH)) stored = loaded;
         if (!pages_write(transfer->pages, address, words, op->bytes, stored)) return false;
 

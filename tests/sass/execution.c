@@ -1,6 +1,7 @@
 // What is computed, what is not, and the errors of a running kernel.
 #include "base/alloc.h"
 #include "sass/harness.h"
+#include "sass/pages.h"
 #include "sass/program.h"
 
 #define CLOCK "CS2R.32 R2, SR_CLOCKLO;"
@@ -139,4 +140,20 @@ Test(execution, blocks_share_global_memory_but_runners_do_not) {
     cr_assert_eq(count_once(second, workload), 0);
     first->close(first);
     second->close(second);
+}
+
+Test(execution, vector_atomics_are_only_timed) {
+    expect_fault("ULDC.64 UR4, c[0x0][0x218]; REDG.E.ADD.F32x4 [UR4], R4; LDG.E R1, [UR4+0xc];",
+                 "depends on REDG.E.ADD.F32x4");
+}
+
+Test(execution, pages_are_written_up_to_the_limit) {
+    size_t total = MAX_PAGES - 1;
+    Pages pages = {.total = &total};
+    uint32_t word = 7;
+    cr_assert(pages_write(&pages, 0, &word, sizeof word, 0) &&
+              pages_write(&pages, 8, &word, sizeof word, 0));
+    cr_assert_not(pages_write(&pages, PAGE_BYTES, &word, sizeof word, 0));
+    pages_clear(&pages);
+    cr_assert_eq(total, MAX_PAGES - 1);
 }

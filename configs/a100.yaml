@@ -25,8 +25,8 @@ l2:
   far_latency: 194              # published: gpu-benches
   bytes: 40M                    # published: NVIDIA's specifications
   latency: 206                  # published: gpu-benches, for the near half
-  latency_spread: 15            # estimated: as fitted for V100
-  slack: 200                    # estimated: as fitted for V100
+  latency_spread: 15            # estimated
+  slack: 200                    # estimated
 dram:
   bandwidth_gbs: 2039           # published: NVIDIA's specifications
   latency: 552                  # published: gpu-benches

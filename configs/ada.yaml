@@ -40,7 +40,7 @@ pipes:
   fp16:    {latency: 4, lanes: 16, on_fp32: true}  # published [MESA]; as many FLOPs as FP32
   fp64:    {latency: 48, lanes: 0.5}      # lanes published [BPG]; latency estimated: as on T4
   sfu:     {latency: 17, lanes: 4}        # lanes published [BPG]; latency estimated: as on H100
-  tensor:  {latency: 32, lanes: 64}       # from the published rate with FP32 sums
+  tensor:  {latency: 32, lanes: 64}       # published: from the datasheet's rate with FP32 sums
   uniform: {latency: 4, lanes: 32}        # estimated
 branch:
   issue_cycles: 5               # published: the compiler's stall counts
@@ -82,9 +82,9 @@ l2:
   partitions: 1                 # published: gpu-latency shows one plateau on the L40
   latency: 274                  # published: gpu-benches, for the L40; Luo et al. give 273
   far_latency: 0                # one partition
-  latency_spread: 15            # fitted to the L40's gpu-stream
-  queue_latency: 5              # fitted to the L40's gpu-l2-stream
-  slack: 200                    # fitted to the L40's gpu-l2-stream
+  latency_spread: 15            # estimated; suits the L40's gpu-stream
+  queue_latency: 5              # estimated; suits the L40's gpu-l2-stream
+  slack: 200                    # estimated; suits the L40's gpu-l2-stream
   bytes_per_cycle: 1900         # published: up to 4900 GB/s (smallscientist1/cuda_microbenchmark)
   access_bytes: 56              # estimated: as on H100
   write_pct: 52                 # published: gpu-benches, for the L40

@@ -1,5 +1,6 @@
 // From argv to Arguments, by the table in options.c.
 #include "cli/options.h"
+#include "study/batch.h"
 
 #include <getopt.h>
 #include <stdlib.h>
@@ -107,6 +108,10 @@ Job arguments_job(const Arguments *arguments) {
                  .setting_count = arguments->settings.count,
                  .launch = arguments->launch,
                  .budget = arguments->budget};
+}
+
+int arguments_threads(const Arguments *arguments) {
+    return arguments->threads ? (int)arguments->threads : batch_default_threads();
 }
 
 void arguments_free(Arguments *arguments) {

@@ -8,23 +8,36 @@
 #define GROUPS_TO_SIMULATE (GROUP_GPU | GROUP_LAUNCH | GROUP_SIMULATION | GROUP_FORMAT)
 
 const Command commands[] = {
-    {"", "WORKLOAD...", 1, SIZE_MAX, GROUPS_TO_SIMULATE | GROUP_REPORT | GROUP_GRADING,
-     command_simulate, "simulate .trace or .sass files, or folders of them; - is standard input",
+    {"", "WORKLOAD...", 1, SIZE_MAX,
+     GROUPS_TO_SIMULATE | GROUP_REPORT | GROUP_GRADING | GROUP_DATABASE, command_simulate,
+     "simulate .trace or .sass files, or folders of them; - is standard input",
      "smsim --config ada.yaml copy.trace\n"
      "smsim --config h100 --block 32 --lines copy.trace\n"
      "smsim --set dram.latency=300 --json copy.trace\n"
      "smsim --config toy --block 64 --timeline chain.trace\n"},
-    {"occupancy", "[WORKLOAD]", 0, 1, GROUP_GPU | GROUP_LAUNCH | GROUP_FORMAT, command_occupancy,
-     "what fits on an SM, and what limits it; also reads a ptxas -v log",
+    {"occupancy", "[WORKLOAD]", 0, 1, GROUP_GPU | GROUP_LAUNCH | GROUP_FORMAT | GROUP_PLOT,
+     command_occupancy, "what fits on an SM, and what limits it; also reads a ptxas -v log",
      "smsim occupancy --config a100 --block 256 --regs 38 --smem 16K\n"
      "smsim occupancy gemm_tiled.trace\n"
      "nvcc -c -Xptxas -v kernels.cu 2>&1 | smsim occupancy --block 256 -\n"},
+    {"explain", "WORKLOAD", 1, 1, GROUPS_TO_SIMULATE | GROUP_THREADS, command_explain,
+     "which change would make it faster, by trying each",
+     "smsim explain chain.trace\n"
+     "smsim explain --config h100 -D bits=32 small_blocks.trace\n"},
+    {"sweep", "STUDY.yaml | --vary NAME=VALUES... WORKLOAD...", 1, SIZE_MAX,
+     GROUPS_TO_SIMULATE | GROUP_SWEEP | GROUP_PLOT | GROUP_DATABASE | GROUP_THREADS, command_sweep,
+     "run every combination of some settings",
+     "smsim sweep --vary block=32:1024:x2 --vary ilp=1,2,4 --best gflops chain.trace\n"
+     "smsim sweep --vary config=v100,a100,h100 --baseline config=v100 --csv stencil.trace\n"
+     "smsim sweep --db results.db --plot blocks.svg block_limit.yaml\n"},
+    {"merge", "--db OUT.db IN.db...", 1, SIZE_MAX, GROUP_DATABASE, command_merge,
+     "join results databases", "smsim merge --db all.db shard-*.db\n"},
     {"lesson", "[N [SOLUTION...]]", 0, SIZE_MAX, GROUP_FORMAT | GROUP_REPORT, command_lesson,
      "list the lessons, run one, or check solutions to its exercise",
      "smsim lesson\n"
      "smsim lesson 2\n"},
-    {"list", "[configs|traces|lessons|keys|results]", 0, 1, 0, command_list,
-     "the built-in configs, traces and lessons",
+    {"list", "[configs|traces|studies|lessons|keys|results]", 0, 1, 0, command_list,
+     "the built-in configs, traces, studies and lessons",
      "smsim list\n"
      "smsim list keys\n"},
     {"show", "[NAME]", 0, 1, GROUP_GPU | GROUP_SHOW, command_show,

@@ -27,6 +27,9 @@ void option_usage(const Option *option, Text *out);    // "-D, --define NAME=VAL
 
 Status command_simulate(const Arguments *arguments);
 Status command_occupancy(const Arguments *arguments);
+Status command_explain(const Arguments *arguments);
+Status command_sweep(const Arguments *arguments);
+Status command_merge(const Arguments *arguments);
 Status command_lesson(const Arguments *arguments);
 Status command_list(const Arguments *arguments);
 Status command_show(const Arguments *arguments);

@@ -97,6 +97,10 @@ void console_warn(const char *file, const char *lines) {
     console_tell(&text);
 }
 
+bool console_shows_progress(void) {
+    return progress_showing;
+}
+
 double console_seconds(void) {
     return now() - started;
 }

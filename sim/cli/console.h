@@ -28,6 +28,8 @@ Status console_fail(const Error *error);
 void console_tell(Text *text);                          // frees it
 void console_warn(const char *file, const char *lines); // each line a warning; NULL for none
 
+bool console_shows_progress(void); // whether the progress line is on the screen now
+
 // Whether to redraw the progress line: on a terminal, after a second, a few times a second.
 bool console_progress_due(void);
 void console_progress(const char *format, ...) PRINTF_LIKE(1); // any other output erases it

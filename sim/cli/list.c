@@ -1,6 +1,7 @@
 // `smsim list`: what is built in.
 #include "base/number.h"
 #include "cli/command.h"
+#include "config/document.h"
 #include "model/hardware_text.h"
 #include "view/layout.h"
 
@@ -55,6 +56,21 @@ static bool list_traces(Text *out, Error *error) {
     return true;
 }
 
+static bool list_studies(Text *out, Error *error) {
+    text_add(out, "Studies, for `smsim sweep NAME`:\n");
+    for (const Source *file = builtin_next(STUDY_SHELF, NULL); file;
+         file = builtin_next(STUDY_SHELF, file)) {
+        Document study;
+        if (!document_parse(file, &study, error)) return false;
+        const Node *title = node_find(study.root, "title");
+        text_printf(out, "  %s", builtin_name(STUDY_SHELF, file).text);
+        layout_tab(out, DESCRIPTION_COLUMN);
+        layout_wrap(out, title ? title->text : "", DESCRIPTION_COLUMN);
+        document_free(&study);
+    }
+    return true;
+}
+
 static bool list_keys(Text *out, Error *error) {
     (void)error;
     text_add(
@@ -87,9 +103,9 @@ static const struct {
     bool (*list)(Text *out, Error *error);
     bool by_default;
 } topics[] = {
-    {"configs", list_configs, true},  {"traces", list_traces, true},
-    {"lessons", list_lessons, true},  {"keys", list_keys, false},
-    {"results", list_results, false},
+    {"configs", list_configs, true}, {"traces", list_traces, true},
+    {"studies", list_studies, true}, {"lessons", list_lessons, true},
+    {"keys", list_keys, false},      {"results", list_results, false},
 };
 
 static Status unknown_topic(const char *topic) {

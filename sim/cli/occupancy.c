@@ -1,10 +1,11 @@
 // `smsim occupancy`: what fits on an SM, for options alone, a trace, a listing or a ptxas log.
 #include "cli/command.h"
+#include "cli/output_file.h"
 #include "model/launch_text.h"
 #include "model/occupancy_advice.h"
 #include "sass/listing.h"
 #include "sass/ptxas_log.h"
-#include "view/occupancy_view.h"
+#include "view/occupancy_charts.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -41,7 +42,22 @@ static void add_json(const OccupancyCase *cases, size_t count, Text *out) {
     text_add(out, "\n");
 }
 
-static void answer(const Arguments *arguments, const OccupancyCase *cases, size_t count) {
+static bool write_plot(const Arguments *arguments, const OccupancyCase *cases, size_t count,
+                       Error *error) {
+    const char *inputs[] = {arguments->config,
+                            arguments->operands.count ? arguments->operands.items[0] : NULL};
+    if (count > 1) return error_set(error, "--plot draws one kernel; choose it with --kernel");
+    Text svg = {0};
+    occupancy_charts_svg(cases, &svg);
+    bool written = output_file_check(arguments->plot, inputs, COUNT_OF(inputs), error) &&
+                   output_file_write(arguments->plot, &svg, error);
+    text_free(&svg);
+    return written;
+}
+
+static bool answer(const Arguments *arguments, const OccupancyCase *cases, size_t count,
+                   Error *error) {
+    if (arguments->plot && !write_plot(arguments, cases, count, error)) return false;
     Text out = {0};
     Csv csv = {.out = &out};
     if (arguments->json) {
@@ -54,8 +70,10 @@ static void answer(const Arguments *arguments, const OccupancyCase *cases, size_
             if (i > 0) text_add(&out, "\n");
             occupancy_text(&cases[i], &out);
         }
+        if (count == 1) occupancy_charts_text(cases, &out);
     }
     console_print(&out);
+    return true;
 }
 
 static bool answer_for_trace(const Arguments *arguments, const Source *source,
@@ -68,10 +86,9 @@ static bool answer_for_trace(const Arguments *arguments, const Source *source,
     if (loaded) {
         const Workload *workload = run.workload;
         console_warn(source->name, workload->warnings);
-        answer(arguments,
-               &(OccupancyCase){hardware, workload->name, workload->launch,
-                                .live_regs = workload->live_regs},
-               1);
+        OccupancyCase subject = {hardware, workload->name, workload->launch,
+                                 .live_regs = workload->live_regs};
+        loaded = answer(arguments, &subject, 1, error);
     }
     run_close(&run);
     return loaded;
@@ -113,7 +130,7 @@ static bool answer_for_kernels(const Arguments *arguments, const Source *source,
     }
     if (known) {
         warn_of_other_architecture(source, hardware, kernels, count);
-        answer(arguments, cases, count);
+        known = answer(arguments, cases, count, error);
     }
     free(cases);
     return known;
@@ -148,8 +165,7 @@ Status command_occupancy(const Arguments *arguments) {
     if (!has_workload) {
         OccupancyCase subject =
             make_case(&hardware, "", (Launch){.barriers = NOT_GIVEN}, &arguments->launch);
-        answer(arguments, &subject, 1);
-        return STATUS_DONE;
+        return answer(arguments, &subject, 1, &error) ? STATUS_DONE : console_fail(&error);
     }
     Input input;
     bool answered = job_read_workload(arguments->operands.items[0], NULL, &input, &error) &&

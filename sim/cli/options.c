@@ -2,6 +2,7 @@
 #include "cli/options.h"
 
 #include "model/launch_text.h"
+#include "study/batch.h"
 #include "study/window.h"
 
 #include <string.h>
@@ -76,6 +77,18 @@ static bool take_expectation(Arguments *arguments, const Option *option, const c
            error_set(error, "--%s '%.100s': %s", option->name, value, cause.message);
 }
 
+static bool take_threads(Arguments *arguments, const Option *option, const char *value,
+                         Error *error) {
+    return take_count(arguments, option, value, error) &&
+           (arguments->threads <= MAX_THREADS ||
+            error_set(error, "--threads has a limit of %d", MAX_THREADS));
+}
+
+static bool take_shard(Arguments *arguments, const Option *option, const char *value,
+                       Error *error) {
+    return shard_parse(value, member(arguments, option), error);
+}
+
 #define AT(name) offsetof(Arguments, name)
 
 const Option options[] = {
@@ -125,6 +138,30 @@ const Option options[] = {
      "stop a workload after this much processor time (default 5 when grading a folder or several "
      "files, unless --budget is given)"},
 
+    {"vary", 0, GROUP_SWEEP, "NAME=VALUES", take_pair, AT(axes),
+     "an axis over a config key, a param, a launch option, config or workload: 1,2,4 or 1:8 or "
+     "500:2000:250 or 32:1024:x2; repeatable"},
+    {"baseline", 0, GROUP_SWEEP, "NAME=VALUE", take_pair, AT(baselines),
+     "add each point's speed-up over the one with this value; repeatable"},
+    {"best", 0, GROUP_SWEEP, "RESULT", take_string, AT(best),
+     "what picks the best point: a result, min:RESULT or max:RESULT (default time_ns)"},
+    {"columns", 0, GROUP_SWEEP, "RESULT,...", take_string, AT(columns),
+     "the results in the text table"},
+    {"plot-x", 0, GROUP_SWEEP, "NAME", take_string, AT(plot_x),
+     "the axis along the chart; the others make its series"},
+    {"plot-y", 0, GROUP_SWEEP, "RESULT", take_string, AT(plot_y), "the result in the chart"},
+    {"heatmap", 0, GROUP_SWEEP, NULL, take_flag, AT(heatmap),
+     "draw each series as a row of colours"},
+    {"shard", 0, GROUP_SWEEP, "I/N", take_shard, AT(shard), "run only part I of N, counted from 1"},
+
+    {"plot", 0, GROUP_PLOT, "FILE", take_string, AT(plot), "also draw the chart in an SVG file"},
+
+    {"db", 0, GROUP_DATABASE, "FILE", take_string, AT(database),
+     "keep the runs in an SQLite file, from which a sweep resumes"},
+
+    {"threads", 0, GROUP_THREADS, "N", take_threads, AT(threads),
+     "simulations at a time (default: one for each core)"},
+
     {"resolved", 0, GROUP_SHOW, NULL, take_flag, AT(resolved),
      "print every key of a config, after `extends` and --set"},
 
@@ -143,6 +180,10 @@ const char *option_group_heading(OptionGroup group) {
     case GROUP_FORMAT: return "Formats";
     case GROUP_REPORT: return "The report";
     case GROUP_GRADING: return "Grading";
+    case GROUP_SWEEP: return "The sweep";
+    case GROUP_PLOT: return "Plots";
+    case GROUP_DATABASE: return "The results database";
+    case GROUP_THREADS: return "Cores";
     case GROUP_SHOW: return "Configs";
     case GROUP_GENERAL: break;
     }

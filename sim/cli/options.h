@@ -4,6 +4,7 @@
 #include "core/recording.h"
 #include "study/grade.h"
 #include "study/job.h"
+#include "study/shard.h"
 
 typedef LIST(const char *) Words;
 typedef LIST(Define) Defines;
@@ -31,6 +32,13 @@ typedef struct Arguments {
     Expectations expectations;
     int64_t time_limit; // in seconds; 0 if not given
 
+    const char *database;
+    int64_t threads;
+    Defines axes, baselines;
+    Shard shard; // its count is 0 if not given
+    const char *best, *columns, *plot, *plot_x, *plot_y;
+    bool heatmap;
+
     LIST(Input) files;     // of `--arg file:PATH`
     LIST(void *) owned;    // freed with the rest
     size_t plain_operands; // how many stood before `--`
@@ -47,6 +55,10 @@ typedef enum OptionGroup {
     GROUP_SHOW = 1 << 5,
     GROUP_GENERAL = 1 << 6,
     GROUP_GRADING = 1 << 7,
+    GROUP_DATABASE = 1 << 8,
+    GROUP_THREADS = 1 << 9,
+    GROUP_SWEEP = 1 << 10,
+    GROUP_PLOT = 1 << 11,
 } OptionGroup;
 
 typedef struct Option Option;
@@ -75,3 +87,5 @@ bool arguments_read_files(Arguments *arguments, Error *error);
 
 // The job that the options describe, still without a source.
 Job arguments_job(const Arguments *arguments);
+
+int arguments_threads(const Arguments *arguments);

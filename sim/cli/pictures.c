@@ -35,6 +35,7 @@ bool pictures_check_usage(const Arguments *arguments, bool several_workloads, Er
 bool pictures_check_files(const Arguments *arguments, Error *error) {
     Words inputs = {0};
     *LIST_PUSH(inputs) = arguments->config;
+    *LIST_PUSH(inputs) = arguments->database;
     for (size_t i = 0; i < arguments->operands.count; i++)
         *LIST_PUSH(inputs) = arguments->operands.items[i];
     for (size_t i = 0; i < arguments->files.count; i++)

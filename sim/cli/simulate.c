@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/pictures.h"
 #include "cli/submissions.h"
+#include "study/store.h"
 #include "view/report.h"
 
 #include <time.h>
@@ -13,6 +14,7 @@ enum { GRADING_SECONDS = 5 };
 typedef struct Session {
     const Arguments *arguments;
     Job job;
+    Store *store; // or NULL
     Text out;
     Json json;
     Csv csv;
@@ -138,6 +140,18 @@ static Status present(Session *session, const char *name, const Run *run,
     return drawn ? status : console_fail(&error);
 }
 
+// A workload that could not be read, or a run that was cancelled, is no run to keep.
+static bool keep_run(Session *session, const Request *request, const Run *run,
+                     const Error *failure) {
+    Error error;
+    bool cancelled = failure && (console_stopping() || out_of_time(session));
+    if (!session->store || !request->job.source->text || cancelled ||
+        store_keep(session->store, request, run, failure, &error))
+        return true;
+    console_fail(&error);
+    return false;
+}
+
 static Status simulate(Session *session, const char *name) {
     Input input;
     Run run = {0};
@@ -153,6 +167,8 @@ static Status simulate(Session *session, const char *name) {
     Status status = ran ? present(session, name, &run, recorder) : console_fail(&error);
     if (!ran && !console_stopping()) add_failure(session, name, &error);
     console_print(&session->out);
+    if (!keep_run(session, &(Request){name, job}, &run, ran ? NULL : &error))
+        status = STATUS_BAD_INPUT;
     recorder_destroy(recorder);
     run_close(&run);
     input_free(&input);
@@ -178,7 +194,14 @@ static Status simulate_each(const Arguments *arguments, const Hardware *hardware
                                    "--lines goes with the text report or --json, not with --csv");
     if (!pictures_check_usage(arguments, session.several, &error))
         return command_usage_error("", "%s", error.message);
-    if (!pictures_check_files(arguments, &error)) return console_fail(&error);
+    if (arguments->database) {
+        session.store = store_open(arguments->database, &error);
+        if (!session.store) return console_fail(&error);
+    }
+    if (!pictures_check_files(arguments, &error)) {
+        store_close(session.store);
+        return console_fail(&error);
+    }
 
     begin_output(&session);
     Status worst = STATUS_DONE;
@@ -187,6 +210,7 @@ static Status simulate_each(const Arguments *arguments, const Hardware *hardware
         if (worst != STATUS_BAD_INPUT && status != STATUS_DONE) worst = status;
     }
     end_output(&session);
+    store_close(session.store);
     return worst;
 }
 

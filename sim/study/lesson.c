@@ -3,6 +3,7 @@
 
 #include "study/lesson_figures.h"
 #include "study/window.h"
+#include "view/shell.h"
 
 #include <string.h>
 
@@ -27,16 +28,6 @@ bool lesson_run(Lesson *lesson, const Watcher *watcher, Error *error) {
            lesson_fill(lesson, &lesson->prediction, error) &&
            lesson_fill(lesson, &lesson->explanation, error) &&
            lesson_fill(lesson, &lesson->exercise.task, error);
-}
-
-void shell_add_word(Text *out, const char *word) {
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:";
-    bool quoted = !*word || word[strspn(word, plain)];
-    text_add(out, quoted ? " '" : " ");
-    for (const char *at = word; *at; at++)
-        *at == '\'' ? text_add(out, "'\\''") : text_add_printable(out, at, 1);
-    if (quoted) text_add(out, "'");
 }
 
 static void add_pairs(const char *option, const Pairs *pairs, Text *out) {

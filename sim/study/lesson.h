@@ -68,9 +68,6 @@ bool lesson_run(Lesson *lesson, const Watcher *watcher, Error *error);
 
 Job setup_job(const Setup *setup);
 
-// Adds a space and a word, quoted if a shell would need that.
-void shell_add_word(Text *out, const char *word);
-
 // Adds "smsim --config toy -D ilp=4 chain.trace".
 void setup_command(const Setup *setup, Text *out);
 

@@ -3,6 +3,7 @@
 #include "study/lesson_view.h"
 #include "view/layout.h"
 #include "view/report.h"
+#include "view/shell.h"
 
 #include <stdlib.h>
 #include <string.h>

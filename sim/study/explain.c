@@ -1,0 +1,158 @@
+#include "study/explain.h"
+
+#include "base/arithmetic.h"
+#include "study/batch.h"
+#include "study/more_occupancy.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+// A trial that runs this much longer than the workload itself cannot be a gain worth the wait.
+enum { BUDGET_FACTOR = 8, LEAST_BUDGET = 1 << 20 };
+
+typedef struct Explainer {
+    const Inquiry *inquiry;
+    Work work;
+    Trials trials;
+    size_t done; // of the trials
+} Explainer;
+
+static void work(void *context, int64_t task, const Watcher *watcher, void *product) {
+    (void)product;
+    Explainer *explainer = context;
+    const Inquiry *inquiry = explainer->inquiry;
+    int64_t budget =
+        max64(BUDGET_FACTOR * inquiry->base->results.simulated_instructions, LEAST_BUDGET);
+    trial_run(&explainer->trials.items[explainer->done + (size_t)task], &inquiry->request.job,
+              budget, watcher);
+}
+
+static bool progress(void *context, int64_t finished) {
+    const Explainer *explainer = context;
+    return explainer->inquiry->progress((int64_t)explainer->done + finished,
+                                        (int64_t)explainer->trials.count);
+}
+
+static bool run_new_trials(Explainer *explainer, Error *error) {
+    Batch batch = {.count = (int64_t)(explainer->trials.count - explainer->done),
+                   .threads = explainer->inquiry->threads,
+                   .product_size = 1,
+                   .context = explainer,
+                   .work = work,
+                   .progress = progress};
+    bool finished = batch_run(&batch, error);
+    explainer->done = explainer->trials.count;
+    return finished;
+}
+
+// Why a finished trial cannot be ranked; empty if it can.
+static Text caveat_of(const Explainer *explainer, const Trial *trial) {
+    Text caveat = {0};
+    if (trial->caveat)
+        text_add(&caveat, trial->caveat);
+    else
+        work_compare(explainer->work, trial->work, trial->freedom, &caveat);
+    return caveat;
+}
+
+static bool is_comparable(const Explainer *explainer, const Trial *trial) {
+    if (!trial->finished) return false;
+    Text caveat = caveat_of(explainer, trial);
+    bool comparable = caveat.length == 0;
+    text_free(&caveat);
+    return comparable;
+}
+
+// Most params size the work. Larger values of those would only take long, unless it is a switch.
+static void follow_up_param(Explainer *explainer, const Param *param) {
+    for (size_t i = 0; i < explainer->done; i++) {
+        const Trial *first = &explainer->trials.items[i];
+        if (first->name != param->name) continue;
+        bool promising = !first->finished || is_comparable(explainer, first);
+        if (promising || param->value == 1) trials_for_param(param, promising, &explainer->trials);
+        return;
+    }
+}
+
+static bool same_thing(const Trial *a, const Trial *b) {
+    return a->settings[0].kind == b->settings[0].kind && strcmp(a->name, b->name) == 0;
+}
+
+// The fastest comparable trial stands for a thing, and failing that the one that changes least.
+static bool is_better(const Explainer *explainer, const Trial *trial, const Trial *best) {
+    if (!best) return true;
+    bool comparable = is_comparable(explainer, trial);
+    if (comparable != is_comparable(explainer, best)) return comparable;
+    double time = explainer->inquiry->base->results.time_ns;
+    if (comparable) return trial->results.time_ns < best->results.time_ns;
+    return fabs(trial->results.time_ns - time) < fabs(best->results.time_ns - time);
+}
+
+static void add_finding(const Explainer *explainer, const Trial *best, int tried,
+                        Explanation *explanation) {
+    Finding finding = {.audience = best->audience,
+                       .name = best->name,
+                       .caveat = caveat_of(explainer, best),
+                       .time_ns = best->results.time_ns,
+                       .speedup = explanation->time_ns / best->results.time_ns,
+                       .tried = tried};
+    text_add(&finding.from, best->from.text);
+    text_add(&finding.to, best->to.text);
+    trial_spell(best, &explainer->inquiry->request, &finding.command);
+
+    // The fastest first, and equals in the order of trying.
+    LIST_PUSH(explanation->findings);
+    Finding *findings = explanation->findings.items;
+    size_t slot = explanation->findings.count - 1;
+    for (; slot > 0 && findings[slot - 1].speedup < finding.speedup; slot--)
+        findings[slot] = findings[slot - 1];
+    findings[slot] = finding;
+}
+
+static void add_findings(const Explainer *explainer, size_t first, Explanation *explanation) {
+    const Trial *start = explainer->trials.items + first;
+    const Trial *end = explainer->trials.items + explainer->trials.count;
+    for (const Trial *leader = start; leader < end; leader++) {
+        const Trial *best = NULL;
+        int tried = 0;
+        const Trial *trial = start;
+        for (; trial < end; trial++) {
+            if (!same_thing(trial, leader)) continue;
+            if (trial < leader) break;
+            tried += trial->finished;
+            if (trial->finished && is_better(explainer, trial, best)) best = trial;
+        }
+        if (best) add_finding(explainer, best, tried, explanation);
+    }
+}
+
+bool explain(const Inquiry *inquiry, Explanation *explanation, Error *error) {
+    const Run *base = inquiry->base;
+    *explanation = (Explanation){.time_ns = base->results.time_ns,
+                                 .bound = base->results.bound,
+                                 .bottleneck = base->results.bottleneck};
+    text_printf(&explanation->heading, "%s on %s", base->workload->name, base->hardware.gpu.name);
+    request_spell(&inquiry->request, &explanation->command);
+
+    Explainer explainer = {inquiry, work_of(base), {0}, 0};
+    more_occupancy_trials(base, &explainer.trials);
+    size_t occupancy_trials = explainer.trials.count;
+    trials_for_programmer(&inquiry->request.job, base, &explainer.trials);
+    trials_for_architect(base, &explainer.trials);
+    bool finished = run_new_trials(&explainer, error);
+    if (finished) {
+        for (uint32_t i = 0; i < base->workload->param_count; i++)
+            follow_up_param(&explainer, &base->workload->params[i]);
+        finished = run_new_trials(&explainer, error);
+    }
+    if (finished) {
+        more_occupancy_answer(&inquiry->request, base, explainer.trials.items, occupancy_trials,
+                              explanation);
+        add_findings(&explainer, occupancy_trials, explanation);
+    }
+    for (size_t i = 0; i < explainer.trials.count; i++)
+        explanation->runs += explainer.trials.items[i].finished;
+    free(explainer.trials.items);
+    return finished;
+}

@@ -1,0 +1,15 @@
+// Reruns a workload with one thing changed at a time, and ranks the changes by what they gained.
+#pragma once
+#include "study/row.h"
+#include "view/explanation.h"
+
+typedef struct Inquiry {
+    Request request; // its job must have `hardware`
+    const Run *base; // of that request, finished; the explanation points into it
+    int threads;
+    // Called on the caller's thread. Returning false stops the runs.
+    bool (*progress)(int64_t finished, int64_t total);
+} Inquiry;
+
+// Whatever it returns, call explanation_free afterwards.
+bool explain(const Inquiry *inquiry, Explanation *explanation, Error *error);

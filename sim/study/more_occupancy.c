@@ -1,0 +1,124 @@
+#include "study/more_occupancy.h"
+
+#include "base/arithmetic.h"
+#include "model/launch_text.h"
+#include "view/phrases.h"
+
+#include <math.h>
+
+#define CLEAR_GAIN 1.05
+#define SLIGHT_GAIN 1.02
+
+static void double_key(Trial *trial, const char *name, int64_t value) {
+    trial_set(trial, SETTING_KEY, name, figure_integer(2 * value));
+}
+
+// Doubles each limit that stands in the way of this many blocks. L1 keeps its size.
+static void make_room(const Run *base, int64_t blocks, Trial *trial) {
+    const Hardware *hardware = &base->hardware;
+    const Occupancy *occupancy = sm_occupancy(base->sm);
+    const int64_t *limit = occupancy->limit;
+    if (limit[RESOURCE_BLOCKS] < blocks)
+        double_key(trial, "sm.max_blocks", hardware->sm.max_blocks);
+    if (limit[RESOURCE_WARPS] < blocks) double_key(trial, "sm.max_warps", hardware->sm.max_warps);
+    if (limit[RESOURCE_REGISTERS] < blocks)
+        double_key(trial, "sm.registers", hardware->sm.registers);
+    if (limit[RESOURCE_BARRIERS] < blocks) double_key(trial, "sm.barriers", hardware->sm.barriers);
+    if (limit[RESOURCE_SHARED_MEMORY] >= blocks) return;
+    int64_t carveout = 2 * hardware->sm.shared_bytes;
+    int64_t asked = base->workload->launch.carveout;
+    trial_set(trial, SETTING_KEY, "sm.shared_bytes", number_suffixed(carveout));
+    if (asked != NOT_GIVEN)
+        trial_set(trial, SETTING_LAUNCH, "carveout", number_suffixed(2 * occupancy->carveout));
+    if (asked == NOT_GIVEN && hardware->shared.carveouts.count > 0 && hardware->l1.bytes > 0)
+        trial_set(trial, SETTING_KEY, "l1.bytes",
+                  number_suffixed(hardware_l1_bytes(hardware, occupancy->carveout) + carveout));
+}
+
+static Trial *add_trial(const Run *base, const char *name, int64_t blocks, Trials *trials) {
+    Trial *trial = LIST_PUSH(*trials);
+    *trial = (Trial){.name = name};
+    make_room(base, blocks, trial);
+    return trial;
+}
+
+// Then it is the grid that sets the occupancy, and no limit of the SM.
+static bool all_resident(const Run *base) {
+    return sm_block_count(base->sm) <= base->results.blocks_per_sm;
+}
+
+void more_occupancy_trials(const Run *base, Trials *trials) {
+    const Launch *launch = &base->workload->launch;
+    if (all_resident(base)) {
+        int64_t blocks = 2 * sm_block_count(base->sm);
+        Dim3 grid = {2 * launch->grid.x, launch->grid.y, launch->grid.z};
+        Dim3 block = {2 * launch->block.x, launch->block.y, launch->block.z};
+        // A small grid would spread to idle SMs, and leave each as empty as before.
+        if (dim3_count(launch->grid) >= base->hardware.gpu.sm_count)
+            trial_set(add_trial(base, "blocks", blocks, trials), SETTING_LAUNCH, "grid",
+                      dim3_figure(grid));
+        Trial *wider = add_trial(base, "threads per block", blocks, trials);
+        trial_set(wider, SETTING_LAUNCH, "block", dim3_figure(block));
+        trial_set(wider, SETTING_LAUNCH, "grid", dim3_figure(launch->grid));
+    }
+    add_trial(base, NULL, 2 * base->results.blocks_per_sm, trials);
+}
+
+static const char *verdict(double speedup) {
+    if (speedup >= CLEAR_GAIN) return "Yes";
+    return speedup >= SLIGHT_GAIN ? "Barely" : "No";
+}
+
+static double issue_rate(const Results *results) {
+    return (double)results->simulated_instructions / fmax((double)results->active_cycles, 1);
+}
+
+// More threads may be more work, so it is the SM's rate that is compared.
+static double answer_by_threads(const Run *base, const Trial *trial, Text *out) {
+    int64_t warps = sm_block_count(base->sm) * sm_occupancy(base->sm)->warps_per_block;
+    double before = issue_rate(&base->results);
+    double gain = before > 0 ? issue_rate(&trial->results) / before : 1;
+    text_printf(out,
+                "%s: the grid gives the busiest SM %s, and with twice the %s that SM gets through "
+                "its instructions %.2fx as fast.",
+                verdict(gain), number_of(warps, "warp").text, trial->name, gain);
+    return gain;
+}
+
+static double answer_by_limits(const Run *base, const Trial *trial, Text *out) {
+    double speedup = base->results.time_ns / trial->results.time_ns;
+    if (all_resident(base)) {
+        text_printf(out,
+                    "Not by raising any limit (%.2fx): the whole grid is resident already, and the "
+                    "workload does not run with twice the threads.",
+                    speedup);
+        return speedup;
+    }
+    text_printf(out, "%s: with room for %s per SM in place of %s it runs %.2fx as fast",
+                verdict(speedup), number_of(trial->results.warps_per_sm, "warp").text,
+                number_grouped(base->results.warps_per_sm).text, speedup);
+    if (speedup >= SLIGHT_GAIN) {
+        text_add(out, "; today it is limited by ");
+        phrase_limiters(&base->workload->launch, sm_occupancy(base->sm), out);
+    }
+    text_add(out, ".");
+    return speedup;
+}
+
+void more_occupancy_answer(const Request *request, const Run *base, const Trial *trials,
+                           size_t count, Explanation *explanation) {
+    const Trial *trial = trials;
+    while (trial < trials + count && !trial->finished) trial++;
+    Text *answer = &explanation->occupancy.answer;
+    double speedup = 1;
+    if (trial == trials + count) {
+        text_add(answer,
+                 "It cannot be tried: this SM is too near the largest that can be simulated.");
+        request_spell(request, &explanation->occupancy.command);
+    } else {
+        speedup = (trial->name ? answer_by_threads : answer_by_limits)(base, trial, answer);
+        trial_spell(trial, request, &explanation->occupancy.command);
+    }
+    explanation->occupancy.speedup = speedup;
+    explanation->occupancy.helps = speedup >= CLEAR_GAIN;
+}

@@ -1,0 +1,54 @@
+#include "study/point.h"
+
+static void apply(const Plan *plan, const Setting *setting, Point *point) {
+    Job *job = &point->draft.job;
+    draft_apply(&point->draft, setting);
+    if (setting->kind == SETTING_CONFIG) {
+        job->config = setting->value;
+        job->hardware = &plan->configs.items[setting->file];
+    } else if (setting->kind == SETTING_WORKLOAD) {
+        point->request.workload = setting->value;
+        job->source = &plan->inputs.items[setting->file].source;
+    }
+}
+
+static void apply_all(const Plan *plan, const Changes *changes, Point *point) {
+    for (size_t i = 0; i < changes->settings.count; i++)
+        apply(plan, &changes->settings.items[i], point);
+    if (changes->arguments.count == 0) return;
+    point->draft.job.launch.arguments = changes->arguments.items;
+    point->draft.job.launch.argument_count = changes->arguments.count;
+}
+
+void point_open(const Plan *plan, int64_t index, Point *point) {
+    *point = (Point){.value_count = plan->axis_count, .draft = draft_start(&plan->job)};
+    apply_all(plan, &plan->fixed, point);
+    for (size_t i = 0; i < plan->axis_count; i++) {
+        const Axis *axis = &plan->axes[i];
+        int64_t position = point_position(axis, index);
+        point->values[i] = axis_value(axis, position, &point->rooms[i]);
+        apply(plan, &point->values[i], point);
+        apply_all(plan, &axis_stretch(axis, position)->design, point);
+    }
+    point->request.job = point->draft.job;
+}
+
+void point_close(Point *point) {
+    draft_free(&point->draft);
+}
+
+int64_t point_baseline(const Plan *plan, int64_t index) {
+    int64_t baseline = index;
+    for (const Axis *axis = plan->axes; axis < plan->axes + plan->axis_count; axis++)
+        if (axis->baseline != NO_BASELINE)
+            baseline += (axis->baseline - point_position(axis, index)) * axis->stride;
+    return baseline;
+}
+
+int64_t point_group(const Plan *plan, int64_t index) {
+    int64_t group = 0;
+    for (const Axis *axis = plan->axes; axis < plan->axes + plan->axis_count; axis++)
+        if (axis->baseline == NO_BASELINE)
+            group = group * axis->count + point_position(axis, index);
+    return group;
+}

@@ -1,0 +1,316 @@
+#include "study/sweep_output.h"
+
+#include "base/arithmetic.h"
+#include "study/display.h"
+#include "study/sweep_chart.h"
+#include "view/layout.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+// An axis such as `block` takes the place of the row's own column.
+static void add_column(SweepOutput *output, int column) {
+    const Plan *plan = output->plan;
+    for (const Axis *axis = plan->axes; axis < plan->axes + plan->axis_count; axis++)
+        if (axis->setting.kind != SETTING_PARAM &&
+            strcmp(axis->setting.name, display_column_name(column)) == 0)
+            return;
+    *LIST_PUSH(output->columns) = column;
+}
+
+static void choose_columns(SweepOutput *output) {
+    const Display *display = &output->plan->display;
+    if (output->format == OUTPUT_TEXT) {
+        for (size_t i = 0; i < display->columns.count; i++)
+            add_column(output, display->columns.items[i]);
+        return;
+    }
+    if (plan_has_baseline(output->plan)) add_column(output, COLUMN_SPEEDUP);
+    for (int column = 0; column < ROW_COLUMN_COUNT; column++)
+        if (column != COLUMN_WARNINGS && column != COLUMN_ERROR) add_column(output, column);
+    add_column(output, COLUMN_ERROR);
+}
+
+static Setting value_at(const Axis *axis, const SweepRow *row, Figure *room) {
+    return axis_value(axis, point_position(axis, row->point), room);
+}
+
+static Text axis_column(const Axis *axis) {
+    Text name = {0};
+    text_add(&name, "");
+    setting_column(&axis->setting, &name);
+    return name;
+}
+
+// The ends of each stretch stand for the rest.
+static int axis_width(const Axis *axis) {
+    enum { WIDEST = 40 };
+    int64_t width = 0;
+    for (size_t i = 0; i < 2 * axis->stretches.count; i++) {
+        const Stretch *stretch = &axis->stretches.items[i / 2];
+        Figure room;
+        const char *text =
+            axis_value(axis, stretch->index + (i % 2 ? stretch->count - 1 : 0), &room).value;
+        width = max64(width, (int64_t)utf8_count(text, strlen(text)));
+    }
+    return (int)min64(width, WIDEST);
+}
+
+static void add_text_column(Table *table, int column) {
+    const ResultField *field = row_column_result(column);
+    const char *name = display_column_name(column);
+    bool words = field ? field->type == RESULT_WORD || field->type == RESULT_LIMITERS
+                       : column != COLUMN_SPEEDUP && column != COLUMN_SMEM_PER_BLOCK;
+    bool narrow = column == COLUMN_SPEEDUP || strstr(name, "_pct");
+    table_add_column(table, name, narrow ? 0 : 10, !words);
+}
+
+// Wraps each line of a user's text.
+static void add_paragraphs(const char *text, Text *out) {
+    while (*text) {
+        size_t length = strcspn(text, "\n");
+        char *line = alloc_string(text, length);
+        layout_wrap(out, line, 0);
+        free(line);
+        text += length + (text[length] == '\n');
+    }
+}
+
+static void begin_text(SweepOutput *output) {
+    const Plan *plan = output->plan;
+    if (plan->display.title) {
+        add_paragraphs(plan->display.title, &output->text);
+        text_add(&output->text, "\n");
+    }
+    for (const Axis *axis = plan->axes; axis < plan->axes + plan->axis_count; axis++)
+        table_add_column(&output->table, axis->setting.name, axis_width(axis),
+                         axis_takes_ranges(axis));
+    for (size_t i = 0; i < output->columns.count; i++)
+        add_text_column(&output->table, output->columns.items[i]);
+    table_end_row(&output->table);
+}
+
+static void add_readable(const SweepRow *row, int column, Text *out) {
+    Cell cell = sweep_cell(row, column);
+    if (cell.type == CELL_EMPTY)
+        text_add(out, "-");
+    else if (column == COLUMN_SPEEDUP)
+        text_printf(out, "%.2fx", cell.real);
+    else if (cell.type == CELL_REAL && strstr(display_column_name(column), "_pct"))
+        text_printf(out, "%.1f", cell.real);
+    else if (cell.type == CELL_REAL)
+        text_add(out, figure_rounded(cell.real).text);
+    else
+        text_add(out, cell.type == CELL_TEXT ? cell.text : number_grouped(cell.integer).text);
+}
+
+static void add_text_row(SweepOutput *output, const SweepRow *row) {
+    const Plan *plan = output->plan;
+    for (size_t i = 0; i < plan->axis_count; i++) {
+        Figure room;
+        table_put(&output->table, value_at(&plan->axes[i], row, &room).value);
+    }
+    const char *failure = row_error(&row->row);
+    if (failure) {
+        layout_tab(&output->text, plan->axis_count
+                                      ? output->table.columns.items[plan->axis_count - 1].end + 2
+                                      : 0);
+        text_add_printable(&output->text, failure, strlen(failure));
+    }
+    for (size_t i = 0; !failure && i < output->columns.count; i++) {
+        Text cell = {0};
+        add_readable(row, output->columns.items[i], &cell);
+        table_put(&output->table, text_string(&cell));
+        text_free(&cell);
+    }
+    table_end_row(&output->table);
+}
+
+static void add_best(const SweepOutput *output, Text *out) {
+    const Plan *plan = output->plan;
+    const Display *display = &plan->display;
+    Text words = {0};
+    text_add(&words, "Best: ");
+    for (size_t i = 0; i < plan->axis_count; i++) {
+        Figure room;
+        Setting value = value_at(&plan->axes[i], &output->best, &room);
+        text_printf(&words, "%s=%s, ", value.name, value.value);
+    }
+    text_printf(&words, "with the %s %s, ", display->best_is_highest ? "highest" : "lowest",
+                display_column_name(display->best));
+    add_readable(&output->best, display->best, &words);
+    layout_wrap(out, words.data, 2);
+    text_free(&words);
+
+    Point point;
+    point_open(plan, output->best.point, &point);
+    request_spell(&point.request, &words);
+    text_add(out, "  ");
+    text_add_printable(out, words.data, words.length);
+    text_add(out, "\n");
+    text_free(&words);
+    point_close(&point);
+}
+
+static void end_text(SweepOutput *output) {
+    const Plan *plan = output->plan;
+    Text *out = &output->text;
+    if (output->plotted) sweep_chart_text(plan, output->plotted, out);
+    text_add(out, "\n");
+    if (output->failures)
+        text_printf(out, "%s of %s could not run.\n", number_grouped(output->failures).text,
+                    number_of(output->rows, "point").text);
+    if (output->best.row.cells) add_best(output, out);
+    if (!plan->display.answer) return;
+    text_add(out, "\n");
+    add_paragraphs(plan->display.answer, out);
+}
+
+static void begin_csv(SweepOutput *output) {
+    Csv csv = {.out = &output->text};
+    for (size_t i = 0; i < output->plan->axis_count; i++) {
+        Text name = axis_column(&output->plan->axes[i]);
+        csv_put_text(&csv, name.data);
+        text_free(&name);
+    }
+    for (size_t i = 0; i < output->columns.count; i++)
+        csv_put_text(&csv, display_column_name(output->columns.items[i]));
+    csv_end_row(&csv);
+}
+
+static Cell axis_cell(const Axis *axis, const SweepRow *row) {
+    Figure room;
+    Setting value = value_at(axis, row, &room);
+    return setting_cell(&value);
+}
+
+static void add_csv_row(SweepOutput *output, const SweepRow *row) {
+    Csv csv = {.out = &output->text};
+    for (size_t i = 0; i < output->plan->axis_count; i++) {
+        Cell cell = axis_cell(&output->plan->axes[i], row);
+        cell_csv(cell, &csv);
+        cell_free(&cell);
+    }
+    for (size_t i = 0; i < output->columns.count; i++)
+        cell_csv(sweep_cell(row, output->columns.items[i]), &csv);
+    csv_end_row(&csv);
+}
+
+static void begin_json(SweepOutput *output) {
+    const Plan *plan = output->plan;
+    Json *json = &output->json;
+    json_begin_object(json, NULL);
+    if (plan->display.title) json_put_string(json, "title", plan->display.title);
+    json_begin_array(json, "axes");
+    for (size_t i = 0; i < plan->axis_count; i++) {
+        Text name = axis_column(&plan->axes[i]);
+        json_put_string(json, NULL, name.data);
+        text_free(&name);
+    }
+    json_end_array(json);
+    json_begin_array(json, "runs");
+}
+
+static void add_json_words(const char *key, const char *words, Json *json) {
+    json_begin_array(json, key);
+    for (const char *word = words; *word; word += strspn(word, " ")) {
+        size_t length = strcspn(word, " ");
+        json_put_bytes(json, NULL, word, length);
+        word += length;
+    }
+    json_end_array(json);
+}
+
+static void add_json_row(SweepOutput *output, const char *key, const SweepRow *row) {
+    Json *json = &output->json;
+    json_begin_object(json, key);
+    for (size_t i = 0; i < output->plan->axis_count; i++) {
+        Text name = axis_column(&output->plan->axes[i]);
+        Cell cell = axis_cell(&output->plan->axes[i], row);
+        cell_json(cell, name.data, json);
+        cell_free(&cell);
+        text_free(&name);
+    }
+    for (size_t i = 0; i < output->columns.count; i++) {
+        int column = output->columns.items[i];
+        const ResultField *field = row_column_result(column);
+        Cell cell = sweep_cell(row, column);
+        if (cell.type == CELL_TEXT && field && field->type == RESULT_LIMITERS)
+            add_json_words(field->name, cell.text, json);
+        else if (cell.type != CELL_EMPTY)
+            cell_json(cell, display_column_name(column), json);
+    }
+    json_end_object(json);
+}
+
+static void end_json(SweepOutput *output) {
+    Json *json = &output->json;
+    json_end_array(json);
+    json->indented_levels = 1;
+    if (output->best.row.cells)
+        add_json_row(output, "best", &output->best);
+    else
+        json_put_null(json, "best");
+    json_end_object(json);
+    text_add(&output->text, "\n");
+}
+
+void sweep_output_begin(SweepOutput *output, const Plan *plan, OutputFormat format) {
+    *output = (SweepOutput){.plan = plan,
+                            .format = format,
+                            .table = {.out = &output->text},
+                            .json = {.out = &output->text, .indented_levels = 2}};
+    if (plan->display.x && plan->point_count <= MAX_CHART_VALUES) {
+        output->plotted = NEW(double, (size_t)plan->point_count);
+        for (int64_t i = 0; i < plan->point_count; i++) output->plotted[i] = NAN;
+    }
+    choose_columns(output);
+    switch (format) {
+    case OUTPUT_TEXT: begin_text(output); break;
+    case OUTPUT_CSV: begin_csv(output); break;
+    case OUTPUT_JSON: begin_json(output); break;
+    }
+}
+
+// Of equals, the first stays.
+static void note_best(SweepOutput *output, const SweepRow *row) {
+    const Display *display = &output->plan->display;
+    double value = cell_number(sweep_cell(row, display->best));
+    if (isnan(value)) return;
+    if (output->best.row.cells) {
+        double best = cell_number(sweep_cell(&output->best, display->best));
+        if (display->best_is_highest ? value <= best : value >= best) return;
+    }
+    row_free(&output->best.row);
+    output->best = (SweepRow){row->point, row_copy(&row->row), row->speedup};
+}
+
+void sweep_output_add(SweepOutput *output, const SweepRow *row) {
+    output->rows++;
+    if (row_error(&row->row)) {
+        output->failures++;
+    } else {
+        note_best(output, row);
+        if (output->plotted)
+            output->plotted[row->point] = cell_number(sweep_cell(row, output->plan->display.y));
+    }
+    switch (output->format) {
+    case OUTPUT_TEXT: add_text_row(output, row); break;
+    case OUTPUT_CSV: add_csv_row(output, row); break;
+    case OUTPUT_JSON: add_json_row(output, NULL, row); break;
+    }
+}
+
+void sweep_output_end(SweepOutput *output) {
+    if (output->format == OUTPUT_TEXT) end_text(output);
+    if (output->format == OUTPUT_JSON) end_json(output);
+}
+
+void sweep_output_free(SweepOutput *output) {
+    text_free(&output->text);
+    row_free(&output->best.row);
+    free(output->plotted);
+    free(output->columns.items);
+    table_free(&output->table);
+}

@@ -1,0 +1,151 @@
+// What a programmer can change: the block size, the register cap, shared memory and the params.
+#include "base/arithmetic.h"
+#include "model/launch_text.h"
+#include "model/occupancy_advice.h"
+#include "sass/sass.h"
+#include "study/trial.h"
+
+enum { MAX_TRIED_PARAMS = 32 };
+
+static Trial *add_trial(Trials *trials, SettingKind kind, const char *name, Figure from,
+                        Figure to) {
+    Trial *trial = LIST_PUSH(*trials);
+    *trial = (Trial){.audience = FOR_PROGRAMMER, .name = name, .from = from, .to = to};
+    trial_set(trial, kind, name, to);
+    return trial;
+}
+
+// Rows of threads stay whole, since they are what coalesces.
+static bool resize_block(Dim3 block, int64_t threads, Dim3 *resized) {
+    *resized = block;
+    int64_t *outer = block.y > 1 ? &resized->y : &resized->x;
+    int64_t rest = dim3_count(block) / *outer;
+    *outer = threads / rest;
+    return threads % rest == 0 && threads != dim3_count(block);
+}
+
+// The grid that has as many threads as before.
+static bool rescale_grid(const Launch *launch, Dim3 block, Dim3 *grid) {
+    *grid = launch->grid;
+    int64_t *outer = launch->block.y > 1 && grid->y > 1 ? &grid->y : &grid->x;
+    int64_t threads = *outer * dim3_count(launch->block);
+    *outer = threads / dim3_count(block);
+    return threads % dim3_count(block) == 0;
+}
+
+static bool keeps_grid(const Trial *trial, const Job *job, Dim3 grid) {
+    JobDraft draft = trial_job(trial, job);
+    Run run;
+    Error error;
+    bool same = job_load(&draft.job, &run, &error) &&
+                dim3_count(run.workload->launch.grid) == dim3_count(grid);
+    run_close(&run);
+    draft_free(&draft);
+    return same;
+}
+
+// A grid that does not follow the block size is tried both as it is, for a kernel that divides its
+// work among whatever threads it has, and scaled, for one whose threads each have a fixed share.
+static void add_block_size(const Job *job, const Launch *launch, int64_t threads, Trials *trials) {
+    Dim3 block;
+    Dim3 grid;
+    if (!resize_block(launch->block, threads, &block)) return;
+    Trial *trial =
+        add_trial(trials, SETTING_LAUNCH, "block", dim3_figure(launch->block), dim3_figure(block));
+    trial->freedom = FREE_SHAPE;
+    if (!keeps_grid(trial, job, launch->grid) || !rescale_grid(launch, block, &grid)) return;
+    Trial scaled = *trial;
+    scaled.freedom = FREE_GRID;
+    trial_set(&scaled, SETTING_LAUNCH, "grid", dim3_figure(grid));
+    *LIST_PUSH(*trials) = scaled;
+}
+
+static void add_block_sizes(const Job *job, const Run *base, Trials *trials) {
+    const Launch *launch = &base->workload->launch;
+    for (int64_t threads = WARP_SIZE; threads <= base->hardware.sm.max_threads_per_block;
+         threads *= 2)
+        add_block_size(job, launch, threads, trials);
+    int64_t suggested = occupancy_suggest(&base->hardware, launch).block;
+    if (count_bits((uint64_t)suggested) > 1) add_block_size(job, launch, suggested, trials);
+}
+
+static void add_register_caps(const Run *base, Trials *trials) {
+    const Workload *workload = base->workload;
+    const Launch *launch = &workload->launch;
+    int64_t blocks = base->results.blocks_per_sm;
+    int64_t caps[] = {0, 0, 0, launch->regs + workload->spilled_regs};
+    int64_t wanted[] = {blocks + 1, blocks + divide_up(blocks, 2), blocks * 2};
+    for (size_t i = 0; i < COUNT_OF(wanted); i++) {
+        Launch trimmed;
+        if (occupancy_trim(&base->hardware, launch, wanted[i], &trimmed)) caps[i] = trimmed.regs;
+    }
+    for (size_t i = 0; i < COUNT_OF(caps); i++) {
+        if (caps[i] == 0 || caps[i] == launch->regs || (i > 0 && caps[i] == caps[i - 1])) continue;
+        Trial *trial = add_trial(trials, SETTING_LAUNCH, "regs", figure_integer(launch->regs),
+                                 figure_integer(caps[i]));
+        if (sass_is_listing(workload->source))
+            trial->caveat = "the code is not compiled again, so the cap's spills are missing";
+    }
+}
+
+// Less, to fit more blocks; and more, which is how programmers fit fewer on purpose.
+static void add_shared_memory(const Run *base, Trials *trials) {
+    const Hardware *hardware = &base->hardware;
+    const Launch *launch = &base->workload->launch;
+    Figure own = number_suffixed(launch->dynamic_smem);
+    int64_t blocks = base->results.blocks_per_sm;
+    if (launch->dynamic_smem > 0) {
+        add_trial(trials, SETTING_LAUNCH, "smem", own, number_suffixed(launch->dynamic_smem / 2));
+        add_trial(trials, SETTING_LAUNCH, "smem", own, number_suffixed(0));
+    }
+    int64_t padded = hardware->sm.shared_bytes / max64(blocks / 2, 1) / 1024 * 1024 -
+                     hardware->shared.reserved_bytes - launch->static_smem;
+    if (blocks > 1 && base->results.waves > 0.5 && padded > launch->dynamic_smem)
+        add_trial(trials, SETTING_LAUNCH, "smem", own, number_suffixed(padded));
+
+    int64_t carveout = sm_occupancy(base->sm)->carveout;
+    if (hardware->shared.carveouts.count == 0) return;
+    if (carveout > hardware->shared.carveouts.items[0] &&
+        launch->static_smem + launch->dynamic_smem > 0)
+        add_trial(trials, SETTING_LAUNCH, "carveout", number_suffixed(carveout),
+                  number_suffixed(carveout / 2));
+    if (launch->carveout != NOT_GIVEN && carveout < hardware->sm.shared_bytes)
+        add_trial(trials, SETTING_LAUNCH, "carveout", number_suffixed(carveout),
+                  number_suffixed(hardware->sm.shared_bytes));
+}
+
+static Figure param_figure(int64_t value) {
+    return value >= 1 << 20 ? number_suffixed(value) : figure_integer(value);
+}
+
+static void add_param_value(const Param *param, int64_t value, Trials *trials) {
+    if (value == param->value) return;
+    add_trial(trials, SETTING_PARAM, param->name, param_figure(param->value), param_figure(value))
+        ->freedom = FREE_PARAM;
+}
+
+static bool is_scalable(const Param *param) {
+    return param->value >= 0 && param->value < INT64_MAX / 64;
+}
+
+void trials_for_programmer(const Job *job, const Run *base, Trials *trials) {
+    add_block_sizes(job, base, trials);
+    add_register_caps(base, trials);
+    add_shared_memory(base, trials);
+    for (uint32_t i = 0; i < base->workload->param_count && i < MAX_TRIED_PARAMS; i++) {
+        const Param *param = &base->workload->params[i];
+        if (!is_scalable(param)) continue;
+        add_param_value(param, param->value > 1 ? param->value / 2 : param->value + 1, trials);
+    }
+}
+
+void trials_for_param(const Param *param, bool promising, Trials *trials) {
+    int64_t value = param->value;
+    if (!is_scalable(param)) return;
+    add_param_value(param, value > 1 ? value * 2 : 0, trials);
+    for (int64_t factor = 4; promising && factor <= 32; factor *= 2) {
+        if (value > 0) add_param_value(param, value * factor, trials);
+        if (value / factor > 0) add_param_value(param, value / factor, trials);
+    }
+    if (promising && value > 1) add_param_value(param, value + 1, trials); // padding
+}

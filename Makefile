@@ -23,7 +23,9 @@ LANGUAGE_FLAGS = -std=c11 -D_DEFAULT_SOURCE -Isim -ffp-contract=off
 WARNING_FLAGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla $(if $(WERROR),-Werror)
 COMPILE = $(CC) $(LANGUAGE_FLAGS) $(WARNING_FLAGS) $(VARIANT_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) $(VARIANT_FLAGS) $(CFLAGS) $(LDFLAGS)
-LIBRARIES = -lyaml -lsqlite3 -lstdc++ -lm -pthread $(LDLIBS)
+# Only the demangler is wanted of C++, and loading all of libstdc++ would slow every start.
+DEMANGLER := $(if $(wildcard $(shell $(CC) -print-file-name=libsupc++.a)),-lsupc++,-lstdc++)
+LIBRARIES = -lyaml -lsqlite3 $(DEMANGLER) -lm -pthread $(LDLIBS)
 
 SOURCES := $(wildcard sim/*/*.c sim/*/*/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/builtin_files.o

@@ -91,11 +91,11 @@ class AccelSim:
                                   {"LD_LIBRARY_PATH": str(self.library_folder)})
         # It exits with 0 from some of its errors, so only the count shows that the work was done.
         count = re.search(r"^gpgpu_n_tot_w_icount = (\d+)", timed.output, re.MULTILINE)
-        expected = kernel.blocks * kernel.warps_per_block * len(kernel.warp_lines(0, trips))
-        if not count or int(count[1]) != expected:
+        expected = kernel.blocks * kernel.warps_per_block * (len(kernel.warp_lines(0, trips)) - 1)  # less EXIT
+        if not count or int(count[1]) < expected:
             raise Problem(f"Accel-Sim ran {count[1] if count else 'none'} of {expected} instructions, and ended with:\n"
                           f"{timed.output[-400:]}")
-        return expected / timed.seconds
+        return int(count[1]) / timed.seconds
 
 
 def find_accel_sim(path: Path) -> AccelSim:

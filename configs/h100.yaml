@@ -71,6 +71,7 @@ l1:
   bytes_per_cycle: 125          # measured
   line_interval: 0.25           # measured: four tags a cycle
   max_stores: 128               # fitted
+  merge_lines: 28               # fitted: stores to arrays of structures
 port:
   read_bytes_per_cycle: 74      # measured: one SM alone
   write_bytes_per_cycle: 32     # measured: one SM alone

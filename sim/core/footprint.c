@@ -8,9 +8,10 @@
 // Enough for a prologue and the first trips of a loop, which show the pattern.
 enum { BLOCK_INSTRUCTIONS = 4096, MIN_WARP_INSTRUCTIONS = 256, MAX_TOUCHES = 1 << 14 };
 
-static uint64_t *find_key(const Footprint *footprint, uint64_t key) {
+static uint32_t *find_key(const Footprint *footprint, uint64_t key) {
     size_t last = footprint->table_size - 1, at = (size_t)scramble(key) & last;
-    while (footprint->table[at] && footprint->table[at] != key) at = (at + 1) & last;
+    while (footprint->table[at] && footprint->touches.items[footprint->table[at] - 1].key != key)
+        at = (at + 1) & last;
     return &footprint->table[at];
 }
 
@@ -18,34 +19,48 @@ bool footprint_has(const Footprint *footprint, uint64_t key) {
     return footprint->table && *find_key(footprint, key);
 }
 
-static void add_touch(Footprint *footprint, Touch touch) {
+// Reads are told apart by half lines, which DRAM fetches whole; writes by sectors.
+static void add_touch(Footprint *footprint, uint32_t buffer, uint64_t sector, uint32_t written) {
     if (footprint->touches.count * 2 >= footprint->table_size) {
         free(footprint->table);
         footprint->table_size = footprint->table_size ? footprint->table_size * 4 : 256;
-        footprint->table = NEW(uint64_t, footprint->table_size);
-        for (size_t i = 0; i < footprint->touches.count; i++)
-            *find_key(footprint, footprint->touches.items[i].key) = footprint->touches.items[i].key;
+        footprint->table = NEW(uint32_t, footprint->table_size);
+        for (uint32_t i = 0; i < footprint->touches.count; i++)
+            *find_key(footprint, footprint->touches.items[i].key) = i + 1;
     }
-    uint64_t *place = find_key(footprint, touch.key);
-    if (*place) return;
-    *place = touch.key;
-    *LIST_PUSH(footprint->touches) = touch;
+    uint64_t key = written ? sector * 2 + 1 : sector / 2 * 2;
+    uint32_t *position = find_key(footprint, key);
+    if (!*position) {
+        *LIST_PUSH(footprint->touches) = (Touch){key, buffer, 0};
+        *position = (uint32_t)footprint->touches.count;
+    }
+    footprint->touches.items[*position - 1].written |= written;
 }
 
-// Reads are told apart by half lines, which DRAM fetches whole; writes by sectors.
+static void add_partial_writes(Footprint *footprint, const Effect *effect, int bytes) {
+    for (uint32_t mask = effect->mask; mask; mask &= mask - 1) {
+        uint64_t address = addresses_lane(&effect->addresses, lowest_bit(mask));
+        add_touch(footprint, effect->buffer, address / SECTOR_BYTES, sector_bytes(address, bytes));
+    }
+}
+
 static void add_access(Footprint *footprint, const Instruction *instruction, const Effect *effect) {
     Coalesced lines;
     coalesce(&effect->addresses, effect->mask, instruction->bytes, &lines);
     Operation operation = instruction->operation;
     bool reads = operation != OP_STORE, writes = operation != OP_LOAD && operation != OP_ASYNC_COPY;
-    for (int i = 0; i < lines.count; i++) {
-        for (unsigned sectors = lines.lines[i].sectors; sectors; sectors &= sectors - 1) {
-            uint64_t sector =
-                (lines.lines[i].line + 1) * LINE_SECTORS + (unsigned)lowest_bit(sectors);
-            if (reads) add_touch(footprint, (Touch){sector / 2 * 2, effect->buffer, false});
-            if (writes) add_touch(footprint, (Touch){sector * 2 + 1, effect->buffer, true});
+    unsigned partial = 0;
+    for (const LineAccess *line = lines.lines; line < lines.lines + lines.count; line++) {
+        partial |= line->partial;
+        for (unsigned sectors = line->sectors; sectors; sectors &= sectors - 1) {
+            int at = lowest_bit(sectors);
+            uint64_t sector = line->line * LINE_SECTORS + (unsigned)at;
+            if (reads) add_touch(footprint, effect->buffer, sector, 0);
+            if (writes && !(line->partial >> at & 1))
+                add_touch(footprint, effect->buffer, sector, UINT32_MAX);
         }
     }
+    if (writes && partial) add_partial_writes(footprint, effect, instruction->bytes);
 }
 
 typedef enum Pause { PAUSE_ENDED, PAUSE_BARRIER, PAUSE_SPENT, PAUSE_FAILED } Pause;

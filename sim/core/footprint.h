@@ -4,14 +4,14 @@
 #include "model/workload.h"
 
 typedef struct Touch {
-    uint64_t key; // the piece, and whether it is written; never 0
+    uint64_t key; // the piece, and whether it is written
     uint32_t buffer;
-    bool writes;
+    uint32_t written; // a bit for each byte of the sector; 0 for a read
 } Touch;
 
 typedef struct Footprint {
     LIST(Touch) touches; // each once
-    uint64_t *table;     // their keys, hashed
+    uint32_t *table;     // their positions plus 1, hashed by key
     size_t table_size;
     int64_t instructions;
 } Footprint;

@@ -15,7 +15,7 @@ typedef struct Axis {
 } Axis;
 
 typedef struct Sums {
-    int64_t touches, inherited;
+    int64_t touches, inherited, unfilled;
     Fraction own, own_remainder;
 } Sums;
 
@@ -36,10 +36,11 @@ static void add_up(Prober *prober, const Footprint *block, const Footprint *neig
             sharers *= prober->axes[axis].in_wave;
             inherited |= prober->axes[axis].in_wave < prober->axes[axis].length;
         }
-        Sums *sums = &prober->sums[touch->buffer][touch->writes];
+        Sums *sums = &prober->sums[touch->buffer][touch->written != 0];
         Fraction own = divide_up(WHOLE, sharers);
         sums->touches++;
         sums->own += own;
+        sums->unfilled += touch->written != UINT32_MAX && sharers == 1 && !inherited;
         sums->inherited += inherited;
         sums->own_remainder += inherited ? 0 : own;
     }
@@ -50,6 +51,7 @@ static Sharing sharing_of(const Sums *sums) {
     return (Sharing){
         .own = sums->own / sums->touches,
         .inherited = sums->inherited * WHOLE / sums->touches,
+        .unfilled = sums->unfilled * WHOLE / sums->touches,
         .own_remainder = sums->own_remainder / max64(sums->touches - sums->inherited, 1),
     };
 }

@@ -27,14 +27,14 @@ static int find_line(Coalesced *out, uint8_t *table, uint64_t line) {
 static void coalesce_lanes(const Addresses *addresses, uint32_t mask, int bytes, Coalesced *out) {
     uint32_t touched[WARP_SIZE][LINE_SECTORS] = {0}; // a bit for each byte
     uint8_t table[128] = {0};
-    uint32_t lane_bytes = (uint32_t)((UINT64_C(1) << bytes) - 1);
+
     int at = -1;
     out->count = 0;
     for (; mask; mask &= mask - 1) {
         uint64_t address = addresses_lane(addresses, lowest_bit(mask));
         if (at < 0 || out->lines[at].line != address / LINE_BYTES)
             at = find_line(out, table, address / LINE_BYTES);
-        touched[at][address / SECTOR_BYTES % LINE_SECTORS] |= lane_bytes << address % SECTOR_BYTES;
+        touched[at][address / SECTOR_BYTES % LINE_SECTORS] |= sector_bytes(address, bytes);
     }
     for (int i = 0; i < out->count; i++) {
         unsigned sectors = 0, whole = 0;

@@ -19,6 +19,11 @@ static inline int sector_count(unsigned sectors) {
     return (int)(UINT64_C(0x4332322132212110) >> sectors * 4 & 0xf);
 }
 
+// A bit for each byte of its sector that an access covers.
+static inline uint32_t sector_bytes(uint64_t address, int bytes) {
+    return (uint32_t)(((UINT64_C(1) << bytes) - 1) << address % SECTOR_BYTES);
+}
+
 // Each lane's access is aligned to its width.
 void coalesce(const Addresses *addresses, uint32_t mask, int bytes, Coalesced *out);
 

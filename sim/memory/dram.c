@@ -75,13 +75,15 @@ static void count_flight(Dram *dram, int64_t bytes, Ticks duration) {
 }
 
 Ticks dram_read(Dram *dram, Ticks arrival, uint64_t line, int64_t line_bytes, int64_t bytes) {
-    Pace pace = dram->read_pace;
-    uint64_t page = line * LINE_BYTES / (uint64_t)dram->hardware->dram.page_bytes;
+    const Hardware *hardware = dram->hardware;
+    Ticks service = pace_ticks(dram->read_pace, bytes);
+    uint64_t page = line * LINE_BYTES / (uint64_t)hardware->dram.page_bytes;
     if (line_bytes < LINE_BYTES && page != dram->last_page)
-        pace = max64(pace, dram->scattered_pace);
+        service = max64(service, pace_ticks(dram->scattered_pace,
+                                            bytes * hardware->dram.fetch_bytes / line_bytes));
     dram->last_page = page;
 
-    Ticks start = transfer(dram, &dram->reads, arrival, pace_ticks(pace, bytes));
+    Ticks start = transfer(dram, &dram->reads, arrival, service);
     Ticks done = start + dram->bare_latency + draw_wait(dram, line);
     dram->counters->dram_read_bytes += bytes;
     count_flight(dram, bytes, done - arrival);

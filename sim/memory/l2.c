@@ -182,14 +182,14 @@ Ticks l2_read(L2 *l2, Ticks arrival, const L2Request *request) {
 }
 
 // Returns the bytes that this write pushes out to DRAM.
-static int64_t write_line(L2 *l2, const L2Request *request) {
+static int64_t write_line(L2 *l2, Ticks start, const L2Request *request) {
     Found found;
     Tag *tag = look_up(l2, request, &found);
     if (!tag->dirty || l2->write_clock - tag->dirtied > l2->dirty_limit) {
         tag->dirty = 0;
         tag->dirtied = l2->write_clock;
     }
-    unsigned sectors = request->access.sectors;
+    unsigned sectors = request->access.sectors, incomplete = request->access.partial & ~tag->valid;
     Traffic *traffic = request->buffer ? &request->buffer->writes : NULL;
     Fraction share = !traffic                                            ? WHOLE
                      : still_held(l2, request, traffic, l2->dirty_limit) ? 0
@@ -199,7 +199,12 @@ static int64_t write_line(L2 *l2, const L2Request *request) {
     fill(l2, tag, request, sectors, share);
     l2->write_clock += dirtied;
     tag->dirty |= sectors;
-    return min64(dirtied, max64(0, l2->write_clock - l2->dirty_limit));
+
+    // DRAM takes whole sectors, so the rest of one that nothing fills is fetched before it leaves.
+    int64_t evicted = min64(dirtied, max64(0, l2->write_clock - l2->dirty_limit));
+    if (evicted && incomplete && traffic && traffic->sharing.unfilled)
+        fetch(l2, start, request, incomplete, share * traffic->sharing.unfilled / WHOLE);
+    return evicted;
 }
 
 static Ticks write_served(L2 *l2, Ticks start, const L2Request *request) {
@@ -207,7 +212,7 @@ static Ticks write_served(L2 *l2, Ticks start, const L2Request *request) {
     if (request->place == PLACE_DRAM || !l2->tags.sets)
         bytes = gpu_bytes(request, request->access.sectors, WHOLE);
     else if (request->place == PLACE_NONE)
-        bytes = write_line(l2, request);
+        bytes = write_line(l2, start, request);
     return bytes ? dram_write(&l2->dram, start, bytes) : start;
 }
 

@@ -11,6 +11,7 @@ typedef struct Sharing {
     Fraction own;           // of a block's bytes, its part once blocks of one wave have split them
     Fraction inherited;     // of a block's bytes, those that the wave before touched too
     Fraction own_remainder; // as `own`, of the bytes that are not inherited
+    Fraction unfilled;      // of the sectors that a block writes, those that nothing fills whole
 } Sharing;
 
 #define UNSHARED ((Sharing){.own = WHOLE, .own_remainder = WHOLE})

@@ -165,15 +165,27 @@ static Ticks send_data(Memory *memory, Ticks *at, const L2Request *request) {
     return server_take(&memory->port_out, *at, pace_ticks(memory->port_out_pace, bytes));
 }
 
+// Sectors that a store fills only in part wait in a small buffer, where later stores join them.
+static bool joins_earlier_store(Memory *memory, Tag *tag, LineAccess access) {
+    bool buffered = memory->stores_sent - tag->dirtied < memory->hardware->l1.merge_lines;
+    if (buffered && !(access.sectors & ~tag->dirty)) return true;
+    tag->dirty = access.partial;
+    tag->dirtied = ++memory->stores_sent;
+    return false;
+}
+
 // L1 writes through, and keeps the sectors that a store fills.
 static Ticks store_line(Memory *memory, Ticks *at, const L2Request *request, bool cached) {
     if (request->place == PLACE_L1 && memory->l1.sets) return *at;
-    if (cached)
-        touch_l1(memory, request->access.line)->valid |=
-            request->access.sectors & ~request->access.partial;
+    Ticks round_trip = ticks_from_cycles(memory->hardware->l2.latency);
+    if (cached) {
+        Tag *tag = touch_l1(memory, request->access.line);
+        tag->valid |= request->access.sectors & ~request->access.partial;
+        if (joins_earlier_store(memory, tag, request->access)) return *at + round_trip;
+    }
     Ticks accepted = l2_write(&memory->l2, send_data(memory, at, request), request);
     entries_hold(&memory->stores, accepted);
-    return accepted + ticks_from_cycles(memory->hardware->l2.latency);
+    return accepted + round_trip;
 }
 
 static Ticks update_line(Memory *memory, Ticks *at, const L2Request *request, int repeats) {

@@ -11,7 +11,7 @@ typedef struct Memory {
     uint64_t local_warp_bytes, next_place_line;
 
     Tags l1;
-    int64_t l1_clock;
+    int64_t l1_clock, stores_sent;
     Entries misses, stores;
     Server pipeline, port_in, port_out;
     Ticks shared_busy; // the part of the pipeline's work that was shared memory's

@@ -9,7 +9,7 @@ typedef struct Tag {
     uint64_t valid : 4, dirty : 4;
     int64_t used;    // on any clock of the owner's that only advances
     Ticks ready;     // when the latest fill reaches the warp
-    int64_t dirtied; // L2's write clock when it became dirty
+    int64_t dirtied; // when it became dirty, on the owner's clock of writes
 } Tag;
 
 typedef struct Tags {

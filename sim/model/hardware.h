@@ -84,7 +84,7 @@ typedef struct Hardware {
         Cycle latency;
         int64_t bytes_per_cycle;
         Milli line_interval;
-        int64_t max_misses, max_stores;
+        int64_t max_misses, max_stores, merge_lines;
     } l1;
     struct {
         Milli read_bytes_per_cycle, write_bytes_per_cycle;

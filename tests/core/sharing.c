@@ -44,3 +44,9 @@ Test(sharing, a_small_buffer_that_the_sms_rewrite_stays_in_l2) {
     const char *trace = "block 256; grid 64K; buffer a 4M; stg a[gid % 1M], 0";
     expect_equal(run_on("h100", "", trace).results.dram_write_bytes, 0);
 }
+
+Test(sharing, a_sector_that_no_store_fills_is_fetched_before_it_is_written_back) {
+#define PAIRS "block 256; grid 8192; buffer a 1G; stg a[gid * 2], 0;"
+    expect_near(megabytes_read("l2.dirty_pct=0", PAIRS), 16, 0.1);
+    expect_near(megabytes_read("l2.dirty_pct=0", PAIRS "stg a[gid * 2 + 1], 0"), 0, 0.1);
+}

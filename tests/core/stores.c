@@ -54,3 +54,10 @@ Test(stores, spills_go_through_l1_and_cost_time) {
     cr_expect_gt(tight.cycles, roomy.cycles * 14 / 10);
     expect_equal(tight.global_load_requests, 0);
 }
+
+Test(stores, stores_that_fill_sectors_piece_by_piece_merge_in_l1) {
+    const char *pairs = "block 32; buffer a 1M\n"
+                        "for i in 0..4096 { for j in 0..2 { stg a[(i * 32 + tid) * 2 + j], 0 } }";
+    expect_equal(run_toy("l1.merge_lines=2", pairs).results.dram_write_bytes, 1 << 20);
+    expect_equal(run_toy("l1.merge_lines=1", pairs).results.dram_write_bytes, 2 << 20);
+}

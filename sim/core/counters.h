@@ -15,3 +15,8 @@ typedef struct Counters {
     int64_t blocks_started, blocks_finished;
     MemoryCounters memory;
 } Counters;
+
+// Grows with the time that simulating took, also where blocks issue nothing.
+static inline int64_t counters_work(const Counters *counters) {
+    return counters->instructions + WARP_SIZE * counters->blocks_started;
+}

@@ -11,7 +11,7 @@ typedef struct Sample {
     double dram_byte_cycles;
 } Sample;
 
-// Start from (History){.spacing = 1}. samples[0] is cycle 0.
+// Start from zeroes and a spacing. samples[0] is cycle 0.
 typedef struct History {
     Cycle spacing;
     size_t intervals;

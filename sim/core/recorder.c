@@ -6,7 +6,7 @@
 #include "core/history.h"
 
 // A step ends after about this much work: instructions issued, or warps looked at.
-enum { WORK_PER_STEP = 1 << 15, SHORTEST_STRIDE = 1 << 10 };
+enum { WORK_PER_STEP = 1 << 15, SHORTEST_STRIDE = 1 << 10, INSTRUCTIONS_PER_SPACING = 64 };
 
 // Where one of the SM's warps was in the last cycle recorded.
 typedef struct Seat {
@@ -18,7 +18,7 @@ typedef struct Seat {
 typedef struct Pass {
     Sm *sm;
     Cycle now, stride;
-    int64_t instructions;
+    int64_t work;
 } Pass;
 
 struct Recorder {
@@ -48,7 +48,8 @@ Recorder *recorder_create(Sm *sm, const Hardware *hardware, const Workload *work
     recorder->workload = workload;
     recorder->options = options;
     recorder->first = (Pass){.sm = sm, .stride = SHORTEST_STRIDE};
-    recorder->history.spacing = 1;
+    // Reading the counters visits every instruction, so a long program is read less often.
+    recorder->history.spacing = 1 + workload->instruction_count / INSTRUCTIONS_PER_SPACING;
     recorder->seats = NEW(Seat, (size_t)sm_warp_count(sm));
     recorder->tracks = NEW(Track, track_count(recorder));
     return recorder;
@@ -93,12 +94,12 @@ static bool advance(Pass *pass, Cycle goal, Counters *counters, Error *error) {
     bool full_stride = goal - pass->now >= pass->stride;
     if (!sm_run(pass->sm, min64(goal, pass->now + pass->stride), error)) return false;
     *counters = sm_counters(pass->sm);
-    if (counters->instructions - pass->instructions > WORK_PER_STEP)
+    if (counters_work(counters) - pass->work > WORK_PER_STEP)
         pass->stride = max64(pass->stride / 2, SHORTEST_STRIDE);
     else if (full_stride)
         pass->stride = min64(pass->stride * 2, INT32_MAX);
     pass->now = counters->cycles;
-    pass->instructions = counters->instructions;
+    pass->work = counters_work(counters);
     return true;
 }
 
@@ -115,7 +116,7 @@ static void end_first_pass(Recorder *recorder) {
 
 static bool step_first_pass(Recorder *recorder, Error *error) {
     Pass *pass = &recorder->first;
-    int64_t issued_before = pass->instructions;
+    int64_t work_before = pass->work;
     for (int visits = 0; visits < MAX_BINS / 8; visits++) {
         Cycle due = history_next_cycle(&recorder->history);
         Counters counters;
@@ -123,7 +124,7 @@ static bool step_first_pass(Recorder *recorder, Error *error) {
         bool ended = sm_finished(pass->sm);
         if (pass->now == due || ended) history_add(&recorder->history, &counters, ended);
         if (ended) end_first_pass(recorder);
-        if (ended || pass->instructions - issued_before > WORK_PER_STEP) break;
+        if (ended || pass->work - work_before > WORK_PER_STEP) break;
     }
     return true;
 }

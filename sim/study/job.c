@@ -65,18 +65,18 @@ bool job_open(const Job *job, Run *run, Error *error) {
 }
 
 bool run_finish(Run *run, const Watcher *watcher, Error *error) {
-    enum { SHORTEST_STEP = 1 << 12, INSTRUCTIONS_PER_STEP = 1 << 15 };
+    enum { SHORTEST_STEP = 1 << 12, WORK_PER_STEP = 1 << 15 };
     Cycle step = SHORTEST_STEP;
     Cycle until = 0;
-    int64_t issued = 0;
+    int64_t work = 0;
     while (!sm_finished(run->sm)) {
         Counters now = sm_counters(run->sm);
         if (watcher && !watcher->progress(watcher->context, run))
             return error_set(error, "the run was cancelled");
         // Idle cycles cost nothing, so the step follows the work done.
-        bool light = now.instructions - issued < INSTRUCTIONS_PER_STEP;
+        bool light = counters_work(&now) - work < WORK_PER_STEP;
         step = light ? min64(step * 2, INT32_MAX) : max64(step / 2, SHORTEST_STEP);
-        issued = now.instructions;
+        work = counters_work(&now);
         until = watcher ? max64(until, now.cycles) + step : END_OF_TIME;
         if (!sm_run(run->sm, until, error)) return run_blame(run, error);
     }

@@ -138,9 +138,9 @@ static void draw_group(Canvas *canvas, Group group, Panel panel, bool scaled) {
 }
 
 static Panel next_panel(const Column *first, const Column *end, int width) {
-    Panel panel = {first, first, first->cycles};
+    Panel panel = {first, first, {0}};
     for (; panel.end < end && (width -= panel.end->width) >= 0; panel.end++)
-        panel.window.end = panel.end->cycles.end;
+        panel.window = (Window){first->cycles.start, panel.end->cycles.end};
     return panel;
 }
 
@@ -186,7 +186,9 @@ static void draw_heading(const Canvas *canvas, Window shown) {
     const Recording *recording = canvas->timeline->recording;
     Text words = {0};
     text_printf(&words, "%s: ", canvas->timeline->title);
-    if (shown.start == shown.end)
+    if (recording->cycles == 0)
+        text_add(&words, "every warp ended before its first cycle");
+    else if (shown.start == shown.end)
         text_printf(&words, "the window is past the end of the SM's %s",
                     number_of(recording->cycles, "cycle").text);
     else if (shown.end - shown.start == recording->cycles)
@@ -215,18 +217,19 @@ void timeline_text(const Timeline *timeline, TimelineStyle style, Legend *legend
     const Recording *recording = timeline->recording;
     Canvas canvas = {timeline, style, legend, out, .margin = label_margin(timeline)};
     canvas.width = (int)max64(style.width - canvas.margin - SHARE_WIDTH, NARROWEST);
-    if (recording->tracks.count == 0) {
+    Columns columns = {0};
+    if (recording->tracks.count > 0) columns = columns_by_cycle(recording, canvas.width);
+    if (!columns.items) {
         draw_heading(&canvas, recording->window);
         return;
     }
-    Columns columns = columns_by_cycle(recording, canvas.width);
     const Column *end = columns.items + columns.count;
     int64_t room =
         style.excerpt ? max64(SCREEN_ROWS / ((int64_t)recording->tracks.count + 3), 1) : MAX_PANELS;
-    Panel panels[MAX_PANELS];
-    int count = 0;
-    for (const Column *next = columns.items; next < end && count < room; next = panels[count++].end)
-        panels[count] = next_panel(next, end, canvas.width);
+    Panel panels[MAX_PANELS] = {next_panel(columns.items, end, canvas.width)};
+    int count = 1;
+    for (; count < room && panels[count - 1].end < end; count++)
+        panels[count] = next_panel(panels[count - 1].end, end, canvas.width);
 
     bool whole_run =
         recording->window.start == 0 && panels[count - 1].window.end == recording->cycles;

@@ -138,3 +138,13 @@ Test(recorder, a_wait_on_only_the_first_trip_of_a_loop_still_sets_the_window) {
     Window window = record("toy", trace, (RecorderOptions){0})->recording->window;
     cr_expect_geq(window.end - window.start, 300);
 }
+
+Test(recorder, blocks_that_issue_nothing_still_take_steps) {
+    static const char trace[] = "block 32; grid sms * 100000\nif gid < 0 { nop }";
+    cr_expect_gt(record("ada", trace, (RecorderOptions){0})->steps, 50);
+}
+
+Test(recorder, a_long_program_is_read_less_often) {
+    static const char trace[] = "block 32\nfor i in 0..6400 { fadd x[i % 4] }";
+    cr_expect_leq(record("toy", trace, (RecorderOptions){0})->recording->bin_count, 64);
+}

@@ -1,5 +1,5 @@
 # The files that are built into the program; sim/config/builtin.h finds them by path.
-BUILTIN_PATTERNS = configs/*.yaml traces/*.trace workloads/lessons/*.* sim/view/assets/*.*
+BUILTIN_PATTERNS = configs/*.yaml traces/*.trace workloads/lessons/*.* web/views/*.* web/report/*.*
 BUILTIN_PATTERNS += workloads/studies/*.yaml
 BUILTIN_FILES := $(sort $(wildcard $(BUILTIN_PATTERNS)))
 

@@ -123,5 +123,6 @@ void arguments_free(Arguments *arguments) {
     free(arguments->settings.items);
     free(arguments->expectations.items);
     free(arguments->defines.items);
+    free(arguments->versus.items);
     free(arguments->kernel_arguments.items);
 }

@@ -129,6 +129,10 @@ const Option options[] = {
     {"svg", 0, GROUP_REPORT, "FILE", take_string, AT(svg), "write that timeline as a picture"},
     {"perfetto", 0, GROUP_REPORT, "FILE", take_string, AT(perfetto),
      "write it, with counters, as JSON for Perfetto"},
+    {"html", 0, GROUP_REPORT, "FILE", take_string, AT(html),
+     "write the report and the timeline as one web page; of two workloads, side by side"},
+    {"versus", 0, GROUP_REPORT, "NAME=VALUE", take_pair, AT(versus),
+     "for --html, run again with this param, config key, launch option or `config`; repeatable"},
     {"window", 0, GROUP_REPORT, "START:END", take_window, AT(window),
      "the cycles that a timeline shows; also START:+CYCLES (default: a telling stretch)"},
 

@@ -27,7 +27,8 @@ typedef struct Arguments {
 
     bool timeline;
     Window window; // its end is 0 if not given
-    const char *svg, *perfetto;
+    const char *svg, *perfetto, *html;
+    Defines versus;
 
     Expectations expectations;
     int64_t time_limit; // in seconds; 0 if not given

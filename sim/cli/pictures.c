@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "cli/console.h"
 #include "cli/output_file.h"
+#include "view/html.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,11 +13,15 @@
 enum { PERFETTO_CYCLES = 10000, PERFETTO_SPANS = 100000 };
 
 static bool wants_file(const Arguments *arguments) {
-    return arguments->svg || arguments->perfetto;
+    return arguments->svg || arguments->perfetto || arguments->html;
 }
 
 static bool wants_picture(const Arguments *arguments) {
     return arguments->timeline || wants_file(arguments);
+}
+
+static bool same_file(const char *path, const char *other) {
+    return path && other && strcmp(path, other) == 0;
 }
 
 bool pictures_check_usage(const Arguments *arguments, bool several_workloads, Error *error) {
@@ -27,8 +32,10 @@ bool pictures_check_usage(const Arguments *arguments, bool several_workloads, Er
         return error_set(error, "--window needs a picture to apply to, such as --timeline");
     if (several_workloads && (arguments->svg || arguments->perfetto))
         return error_set(error, "--%s takes one workload", arguments->svg ? "svg" : "perfetto");
-    if (arguments->svg && arguments->perfetto && strcmp(arguments->svg, arguments->perfetto) == 0)
-        return error_set(error, "--svg and --perfetto need different files");
+    if (same_file(arguments->svg, arguments->perfetto) ||
+        same_file(arguments->html, arguments->svg) ||
+        same_file(arguments->html, arguments->perfetto))
+        return error_set(error, "--svg, --perfetto and --html need different files");
     return true;
 }
 
@@ -40,7 +47,10 @@ bool pictures_check_files(const Arguments *arguments, Error *error) {
         *LIST_PUSH(inputs) = arguments->operands.items[i];
     for (size_t i = 0; i < arguments->files.count; i++)
         *LIST_PUSH(inputs) = arguments->files.items[i].source.name;
-    const char *const paths[] = {arguments->svg, arguments->perfetto};
+    for (size_t i = 0; i < arguments->versus.count; i++)
+        if (strcmp(arguments->versus.items[i].name, "config") == 0)
+            *LIST_PUSH(inputs) = arguments->versus.items[i].value;
+    const char *const paths[] = {arguments->svg, arguments->perfetto, arguments->html};
     bool writable = true;
     for (size_t i = 0; i < COUNT_OF(paths) && writable; i++)
         writable = !paths[i] || output_file_check(paths[i], inputs.items, inputs.count, error);
@@ -52,9 +62,9 @@ bool pictures_run(const Arguments *arguments, Run *run, const Watcher *watcher, 
                   Error *error) {
     if (!wants_picture(arguments)) return run_finish(run, watcher, error);
     RecorderOptions wanted = {.window = arguments->window, .work_budget = arguments->budget};
-    if (arguments->perfetto && !arguments->timeline && !arguments->svg) {
-        wanted.fewest_cycles = PERFETTO_CYCLES;
-        wanted.max_spans = PERFETTO_SPANS;
+    if (!arguments->timeline && !arguments->svg) {
+        wanted.fewest_cycles = arguments->perfetto ? PERFETTO_CYCLES : HTML_FEWEST_CYCLES;
+        if (arguments->perfetto) wanted.max_spans = PERFETTO_SPANS;
     }
     return run_record(run, wanted, watcher, recorder, error);
 }

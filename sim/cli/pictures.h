@@ -1,4 +1,4 @@
-// --timeline, --svg and --perfetto. All draw the same recording of a run.
+// --timeline, --svg, --perfetto and --html. All draw the same recording of a run.
 #pragma once
 #include "cli/options.h"
 #include "study/window.h"
@@ -14,7 +14,7 @@ bool pictures_check_files(const Arguments *arguments, Error *error);
 bool pictures_run(const Arguments *arguments, Run *run, const Watcher *watcher, Recorder **recorder,
                   Error *error);
 
-// Writes the files, and adds the terminal's timeline to `out`.
+// Writes the files that hold one run, and adds the terminal's timeline to `out`.
 bool pictures_draw(const Arguments *arguments, const Run *run, const Recording *recording,
                    Text *out, Error *error);
 

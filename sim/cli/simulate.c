@@ -1,6 +1,7 @@
 // `smsim WORKLOAD...`: runs each workload and prints its report. One that fails stops no other.
 #include "base/number.h"
 #include "cli/command.h"
+#include "cli/html_file.h"
 #include "cli/pictures.h"
 #include "cli/submissions.h"
 #include "study/store.h"
@@ -18,6 +19,8 @@ typedef struct Session {
     Text out;
     Json json;
     Csv csv;
+    HtmlFile html;
+    Hardware versus_hardware;
     size_t reports;
     bool several;
     int64_t time_limit; // for each workload, in seconds; 0 for none
@@ -129,6 +132,8 @@ static Status present(Session *session, const char *name, const Run *run,
     const char *file = run->workload->source->name;
     console_warn(file, sm_warnings(run->sm));
     add_report(session, name, run);
+    if (arguments->html)
+        html_file_add(&session->html, arguments, name, run, recorder_recording(recorder));
     Error error;
     bool drawn = !recorder ||
                  pictures_draw(arguments, run, recorder_recording(recorder), &session->out, &error);
@@ -140,37 +145,57 @@ static Status present(Session *session, const char *name, const Run *run,
     return drawn ? status : console_fail(&error);
 }
 
-// A workload that could not be read, or a run that was cancelled, is no run to keep.
+// A run that was cancelled is no run to keep.
 static bool keep_run(Session *session, const Request *request, const Run *run,
                      const Error *failure) {
     Error error;
     bool cancelled = failure && (console_stopping() || out_of_time(session));
-    if (!session->store || !request->job.source->text || cancelled ||
-        store_keep(session->store, request, run, failure, &error))
+    if (!session->store || cancelled || store_keep(session->store, request, run, failure, &error))
         return true;
     console_fail(&error);
     return false;
 }
 
-static Status simulate(Session *session, const char *name) {
-    Input input;
+static Status fail(Session *session, const char *name, const Error *error) {
+    Status status = console_fail(error);
+    if (!console_stopping()) add_failure(session, name, error);
+    console_print(&session->out);
+    return status;
+}
+
+static Status worse(Status first, Status second) {
+    return first == STATUS_BAD_INPUT || second == STATUS_DONE ? first : second;
+}
+
+static Status simulate_job(Session *session, const char *name, const Job *job) {
     Run run = {0};
     Recorder *recorder = NULL;
     Error error;
-    Job job = session->job;
-    job.source = &input.source;
     session->started = clock();
-    bool ran = job_read_workload(name, NULL, &input, &error) && job_open(&job, &run, &error);
-    if (run.workload) console_warn(input.source.name, run.workload->warnings);
+    bool ran = job_open(job, &run, &error);
+    if (run.workload) console_warn(job->source->name, run.workload->warnings);
     ran = ran && finish(session, &run, &recorder, &error);
 
-    Status status = ran ? present(session, name, &run, recorder) : console_fail(&error);
-    if (!ran && !console_stopping()) add_failure(session, name, &error);
-    console_print(&session->out);
-    if (!keep_run(session, &(Request){name, job}, &run, ran ? NULL : &error))
+    Status status = ran ? present(session, name, &run, recorder) : fail(session, name, &error);
+    if (!keep_run(session, &(Request){name, *job}, &run, ran ? NULL : &error))
         status = STATUS_BAD_INPUT;
     recorder_destroy(recorder);
     run_close(&run);
+    return status;
+}
+
+static Status simulate(Session *session, const char *name) {
+    Input input;
+    Error error;
+    Job job = session->job;
+    job.source = &input.source;
+    bool read = job_read_workload(name, NULL, &input, &error);
+    Status status = read ? simulate_job(session, name, &job) : fail(session, name, &error);
+    if (status != STATUS_BAD_INPUT && session->arguments->versus.count > 0) {
+        JobDraft changed = versus_draft(session->arguments, &job, &session->versus_hardware);
+        status = worse(status, simulate_job(session, name, &changed.job));
+        draft_free(&changed);
+    }
     input_free(&input);
     return status;
 }
@@ -181,6 +206,7 @@ static Status simulate_each(const Arguments *arguments, const Hardware *hardware
                        .job = arguments_job(arguments),
                        .time_limit = arguments->time_limit};
     session.job.hardware = hardware;
+    session.versus_hardware = *hardware;
     session.json = (Json){.out = &session.out, .indented_levels = 1};
     session.csv = (Csv){.out = &session.out};
     session.several = workloads->from_folder || workloads->names.count > 1;
@@ -188,12 +214,17 @@ static Status simulate_each(const Arguments *arguments, const Hardware *hardware
     if (grading && !arguments->time_limit && !arguments->budget)
         session.time_limit = GRADING_SECONDS;
 
+    session.several |= arguments->versus.count > 0;
+
     Error error;
     if (arguments->csv && arguments->lines)
         return command_usage_error("",
                                    "--lines goes with the text report or --json, not with --csv");
-    if (!pictures_check_usage(arguments, session.several, &error))
+    if (!html_file_check_usage(arguments, workloads->names.count, &error) ||
+        !pictures_check_usage(arguments, session.several, &error))
         return command_usage_error("", "%s", error.message);
+    if (!versus_load_config(arguments, &session.versus_hardware, &error))
+        return console_fail(&error);
     if (arguments->database) {
         session.store = store_open(arguments->database, &error);
         if (!session.store) return console_fail(&error);
@@ -205,13 +236,13 @@ static Status simulate_each(const Arguments *arguments, const Hardware *hardware
 
     begin_output(&session);
     Status worst = STATUS_DONE;
-    for (size_t i = 0; i < workloads->names.count && !console_stopping(); i++) {
-        Status status = simulate(&session, workloads->names.items[i]);
-        if (worst != STATUS_BAD_INPUT && status != STATUS_DONE) worst = status;
-    }
+    for (size_t i = 0; i < workloads->names.count && !console_stopping(); i++)
+        worst = worse(worst, simulate(&session, workloads->names.items[i]));
     end_output(&session);
     store_close(session.store);
-    return worst;
+    bool complete = worst != STATUS_BAD_INPUT && !console_stopping();
+    return html_file_finish(&session.html, arguments, complete, &error) ? worst
+                                                                        : console_fail(&error);
 }
 
 Status simulate_on(const Arguments *arguments, const Hardware *hardware) {

@@ -101,3 +101,17 @@ void json_put_bytes(Json *json, const char *key, const char *bytes, size_t lengt
 void json_put_string(Json *json, const char *key, const char *string) {
     json_put_bytes(json, key, string, strlen(string));
 }
+
+JsonMark json_mark(const Json *json) {
+    return (JsonMark){json->out->length, json->has_member};
+}
+
+size_t json_bytes_since(const Json *json, JsonMark mark) {
+    return json->out->length - mark.length;
+}
+
+void json_rewind(Json *json, JsonMark mark) {
+    json->out->length = mark.length;
+    json->out->data[mark.length] = '\0';
+    json->has_member = mark.has_member;
+}

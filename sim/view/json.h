@@ -24,3 +24,13 @@ void json_put_null(Json *json, const char *key);
 // Bytes that are not UTF-8 become U+FFFD. `<` is escaped, so the text is safe within a <script>.
 void json_put_string(Json *json, const char *key, const char *string);
 void json_put_bytes(Json *json, const char *key, const char *bytes, size_t length);
+
+// A point to go back to, within the object or array that is open there.
+typedef struct JsonMark {
+    size_t length;
+    bool has_member;
+} JsonMark;
+
+JsonMark json_mark(const Json *json);
+size_t json_bytes_since(const Json *json, JsonMark mark);
+void json_rewind(Json *json, JsonMark mark);

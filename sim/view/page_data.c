@@ -1,0 +1,189 @@
+#include "view/page_data.h"
+
+#include "base/arithmetic.h"
+#include "model/hardware_text.h"
+#include "model/launch_text.h"
+#include "view/layout.h"
+#include "view/palette.h"
+#include "view/phrases.h"
+
+#include <string.h>
+
+enum { MAX_WARNING_BYTES = 8 << 10 };
+
+// Frees the text.
+static void put_text(Json *json, const char *key, Text *text) {
+    json_put_string(json, key, text_string(text));
+    text_free(text);
+}
+
+void page_put_clipped(Json *json, const char *key, const char *bytes, size_t length) {
+    Text text = {0};
+    layout_clip(&text, bytes, length, PAGE_MAX_LINE_CHARACTERS);
+    put_text(json, key, &text);
+}
+
+void page_glossary_json(Json *json) {
+    json_begin_object(json, "glossary");
+    json_begin_array(json, "stalls");
+    for (Stall stall = 0; stall < STALL_COUNT; stall++) {
+        Text colour = {0};
+        text_printf(&colour, "#%06x", stall_look(stall).colour);
+        json_begin_object(json, NULL);
+        json_put_string(json, "name", stall_name(stall));
+        json_put_string(json, "label", stall_look(stall).label);
+        json_put_string(json, "state", stall_state(stall));
+        put_text(json, "colour", &colour);
+        json_end_object(json);
+    }
+    json_end_array(json);
+    json_begin_object(json, "results");
+    for (size_t i = 0; i < result_field_count; i++)
+        json_put_string(json, result_fields[i].name, result_fields[i].meaning);
+    json_end_object(json);
+    json_end_object(json);
+}
+
+static void add_words(const PageRun *run, Json *json) {
+    const Workload *workload = run->report.workload;
+    page_put_clipped(json, "label", run->label, strlen(run->label));
+    page_put_clipped(json, "kernel", workload->name, strlen(workload->name));
+    json_put_string(json, "gpu", run->report.hardware->gpu.name);
+
+    Text text = {0};
+    text_printf(&text, "%s of ", number_of(dim3_count(workload->launch.grid), "block").text);
+    phrase_block(&workload->launch, &text);
+    put_text(json, "launch", &text);
+    report_verdict(&run->report, &text);
+    put_text(json, "verdict", &text);
+    text_printf(&text, "%.*s%.*s", MAX_WARNING_BYTES, workload->warnings ? workload->warnings : "",
+                MAX_WARNING_BYTES, run->warnings);
+    put_text(json, "warnings", &text);
+}
+
+static void add_settings(const Report *report, Json *json) {
+    const Workload *workload = report->workload;
+    const Launch *launch = &workload->launch;
+    json_begin_object(json, "settings");
+    json_put_string(json, "grid", dim3_figure(launch->grid).text);
+    json_put_string(json, "block", dim3_figure(launch->block).text);
+    json_put_string(json, "regs", number_grouped(launch->regs).text);
+    json_put_string(json, "smem_per_block",
+                    number_suffixed(launch->static_smem + launch->dynamic_smem).text);
+    json_put_string(json, "barriers", number_grouped(launch->barriers).text);
+    json_put_string(json, "carveout", number_suffixed(report->occupancy->carveout).text);
+    Text text = {0};
+    for (uint32_t i = 0; i < workload->param_count && i < PAGE_MAX_PARAMS; i++) {
+        text_printf(&text, "param %s", workload->params[i].name);
+        json_put_string(json, text.data, number_suffixed(workload->params[i].value).text);
+        text_free(&text);
+    }
+    for (const HardwareKey *key = hardware_keys; key < hardware_keys + hardware_key_count; key++) {
+        hardware_format(report->hardware, key, &text);
+        put_text(json, key->name, &text);
+    }
+    json_end_object(json);
+}
+
+// The pipes that can set a roof: a lane does a multiply-add a cycle, or two in FP16.
+static void add_pipe_peaks(const Report *report, double smsp_ghz, Json *json) {
+    static const struct {
+        const char *name;
+        int flops_per_lane;
+    } roofs[PIPE_COUNT] = {[PIPE_FP32] = {"FP32", 2},
+                           [PIPE_FP16] = {"FP16", 4},
+                           [PIPE_FP64] = {"FP64", 2},
+                           [PIPE_TENSOR] = {"tensor", 2}};
+    bool used[PIPE_COUNT] = {0};
+    for (uint32_t i = 0; i < report->workload->instruction_count; i++) {
+        const Instruction *instruction = &report->workload->instructions[i];
+        used[instruction->pipe] |=
+            instruction->flops > 0 && report->profile[i].stall_cycles[STALL_SELECTED] > 0;
+    }
+    json_begin_array(json, "pipes");
+    for (Pipe pipe = 0; pipe < MATH_PIPE_COUNT; pipe++) {
+        if (!used[pipe] || !roofs[pipe].name) continue;
+        double lanes = (double)report->hardware->pipes[pipe].lanes / MILLI;
+        json_begin_object(json, NULL);
+        json_put_string(json, "name", roofs[pipe].name);
+        json_put_real(json, "gflops", lanes * roofs[pipe].flops_per_lane * smsp_ghz);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+static void add_peaks(const Report *report, Json *json) {
+    const Hardware *hardware = report->hardware;
+    double smsp_ghz =
+        (double)(hardware->gpu.sm_count * hardware->sm.smsps * hardware->gpu.clock_mhz) / 1000;
+    json_begin_object(json, "peaks");
+    json_put_integer(json, "smsps", hardware->sm.smsps);
+    json_put_integer(json, "issue_width", hardware->scheduler.issue_width);
+    json_put_integer(json, "warps", hardware->sm.max_warps);
+    json_put_real(json, "dram_gbs", (double)hardware->dram.bandwidth_gbs / MILLI);
+    json_put_real(json, "instructions", smsp_ghz * (double)hardware->scheduler.issue_width);
+    add_pipe_peaks(report, smsp_ghz, json);
+    json_end_object(json);
+}
+
+static void add_residency(const Report *report, Json *json) {
+    const Occupancy *occupancy = report->occupancy;
+    const Launch *launch = &report->workload->launch;
+    int64_t dealt = divide_up(dim3_count(launch->grid), report->hardware->gpu.sm_count);
+    Text limiters = {0};
+    phrase_limiters(launch, occupancy, &limiters);
+    json_begin_object(json, "residency");
+    json_put_integer(json, "blocks", min64(dealt, occupancy->blocks_per_sm));
+    put_text(json, "limiters", &limiters);
+    json_begin_array(json, "resources");
+    for (Resource r = 0; r < RESOURCE_COUNT; r++) {
+        json_begin_object(json, NULL);
+        json_put_string(json, "name", resource_name(r));
+        json_put_integer(json, "capacity", occupancy->capacity[r]);
+        json_put_integer(json, "per_block", occupancy->per_block[r]);
+        if (occupancy->limit[r] == NO_LIMIT)
+            json_put_null(json, "limit");
+        else
+            json_put_integer(json, "limit", occupancy->limit[r]);
+        json_end_object(json);
+    }
+    json_end_array(json);
+    json_end_object(json);
+}
+
+static void add_bins(const Recording *recording, Json *json) {
+    static const struct {
+        const char *name;
+        size_t offset;
+    } series[] = {{"resident_warps", offsetof(Bin, resident_warps)},
+                  {"eligible_warps", offsetof(Bin, eligible_warps)},
+                  {"bytes_in_flight", offsetof(Bin, bytes_in_flight)},
+                  {"dram_gbs", offsetof(Bin, dram_gbs)}};
+    const Bin *end = recording->bins + recording->bin_count;
+    json_begin_object(json, "bins");
+    json_begin_array(json, "end");
+    for (const Bin *bin = recording->bins; bin < end; bin++) json_put_integer(json, NULL, bin->end);
+    json_end_array(json);
+    for (size_t i = 0; i < COUNT_OF(series); i++) {
+        json_begin_array(json, series[i].name);
+        for (const Bin *bin = recording->bins; bin < end; bin++)
+            json_put_real(json, NULL, *(const double *)((const char *)bin + series[i].offset));
+        json_end_array(json);
+    }
+    json_end_object(json);
+}
+
+void page_run_json(const PageRun *run, const char *key, Json *json) {
+    json_begin_object(json, key);
+    add_words(run, json);
+    json_begin_object(json, "results");
+    results_json(run->report.results, json);
+    json_end_object(json);
+    add_settings(&run->report, json);
+    add_peaks(&run->report, json);
+    add_residency(&run->report, json);
+    add_bins(run->recording, json);
+    page_source_json(run, json);
+    page_timeline_json(run, json);
+    json_end_object(json);
+}

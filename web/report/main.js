@@ -1,0 +1,14 @@
+// The page that --html writes.
+/** @import {Glossary, Run} from "../types.js" */
+import { byId } from "../views/dom.js";
+import { ReportView } from "../views/view.js";
+
+/** @type {{version: string, glossary: Glossary, runs: Run[]}} */
+const { version, glossary, runs } = JSON.parse(byId("data").textContent ?? "");
+
+const title = [...new Set(runs.map((run) => `${run.kernel} on ${run.gpu}`))].join(" and ");
+document.title = `${title} · smsim`;
+byId("title").textContent = title;
+byId("footer").textContent =
+  `Simulated by smsim ${version}. The timeline is of one SM, the busiest.`;
+new ReportView(byId("report"), glossary).show(runs);

@@ -1,0 +1,150 @@
+// The JSON that the C code writes: sim/view/page_data.c for both pages, and for the playground
+// sim/playground/session.c and pack.c.
+
+/** @typedef {{name: string, label: string, state: string, colour: string}} Stall */
+
+/**
+ * @typedef {object} Glossary
+ * @property {Stall[]} stalls in the order that numbers them
+ * @property {Record<string, string>} results each result's meaning
+ */
+
+/**
+ * @typedef {object} Run
+ * @property {string} label what tells it from the run beside it; may be empty
+ * @property {string} kernel
+ * @property {string} gpu
+ * @property {string} launch in words
+ * @property {string} verdict sentences, each ending its line
+ * @property {string} warnings a line each
+ * @property {Record<string, any>} results
+ * @property {Record<string, string>} settings the launch, the params and every config key
+ * @property {Peaks} peaks
+ * @property {Residency} residency
+ * @property {{lines: SourceLine[], omitted: number}} source
+ * @property {Bins} bins
+ * @property {TimelineData} timeline
+ */
+
+/**
+ * @typedef {object} Peaks
+ * @property {number} smsps
+ * @property {number} issue_width
+ * @property {number} warps
+ * @property {number} dram_gbs
+ * @property {number} instructions in 1e9 warp instructions a second
+ * @property {{name: string, gflops: number}[]} pipes that did floating-point work
+ */
+
+/**
+ * @typedef {object} Residency
+ * @property {number} blocks on the SM at once, which a small grid keeps below what fits
+ * @property {string} limiters in words
+ * @property {Resource[]} resources
+ */
+
+/** @typedef {{name: string, capacity: number, per_block: number, limit: number | null}} Resource */
+
+/**
+ * @typedef {object} SourceLine
+ * @property {number} line
+ * @property {string} text
+ * @property {number[]} [stalls] warp-cycles by stall, if it has instructions
+ * @property {string} [cause] of its top stall
+ */
+
+/**
+ * @typedef {object} Bins each starts where the one before it ends, and the first at 0
+ * @property {number[]} end
+ * @property {number[]} resident_warps
+ * @property {number[]} eligible_warps
+ * @property {number[]} bytes_in_flight
+ * @property {number[]} dram_gbs
+ */
+
+/** @typedef {{line: number, mnemonic: string, text: string, spill?: boolean}} Instruction */
+
+/**
+ * @typedef {object} TimelineData
+ * @property {number} start
+ * @property {number} end
+ * @property {number} cycles of the whole run
+ * @property {Instruction[]} instructions
+ * @property {{smsp: number, slot: number, warps: [number, number][], spans: number[]}[]} tracks
+ *   `warps` has a block and a warp for each occupant; recording.js unpacks `spans`
+ */
+
+/** @typedef {{message: string, line: number, column: number, width: number}} Fault line is 0 if it has no place */
+/** @typedef {{name: string, value: string, help: string}} Param */
+/** @typedef {{launch: Record<string, string>, params: Param[]}} Inputs as the run had them */
+/** @typedef {{condition: string, holds: boolean, actual: string}} Check */
+
+/**
+ * @typedef {object} Reply has an error, or progress, or a run and its checks
+ * @property {Inputs} [inputs] once the trace has been read
+ * @property {Fault} [error]
+ * @property {{cycles: number, blocks_done: number, blocks: number}} [progress]
+ * @property {Run} [run]
+ * @property {Check[]} [checks]
+ */
+
+/**
+ * @typedef {object} Job all that decides a run's results
+ * @property {string} name
+ * @property {string} trace
+ * @property {Record<string, string>} keys every config key
+ * @property {Record<string, string>} launch
+ * @property {Record<string, string>} defines
+ * @property {string[]} expect
+ * @property {boolean} no_places
+ */
+
+/** @typedef {{id: number, job: Job, window: [number, number]}} Order to the worker */
+
+/**
+ * @typedef {object} Key
+ * @property {string} name
+ * @property {string} unit
+ * @property {string} help
+ * @property {string[]} [choices]
+ * @property {{lowest: number, highest: number, whole: boolean}} [range]
+ */
+
+/**
+ * @typedef {object} Setup what a command line would say
+ * @property {string} config
+ * @property {string} trace_name
+ * @property {string} trace
+ * @property {Record<string, string>} settings
+ * @property {Record<string, string>} defines
+ * @property {Record<string, string>} launch
+ */
+
+/** @typedef {Setup & {label: string, window: [number, number] | null, results: Run["results"]}} LessonRun */
+
+/**
+ * @typedef {object} Lesson its passages are lists of paragraphs
+ * @property {number} number
+ * @property {string} title
+ * @property {string[]} text
+ * @property {string[]} prediction
+ * @property {string[]} columns
+ * @property {LessonRun[]} runs
+ * @property {string[]} explanation
+ * @property {Setup & {text: string[], no_places: boolean, expect: string[]}} exercise
+ */
+
+/**
+ * @typedef {object} Catalog all that the playground carries
+ * @property {string} version
+ * @property {Glossary} glossary
+ * @property {Key[]} keys
+ * @property {string} default_config
+ * @property {Record<string, Record<string, string>>} configs
+ * @property {Record<string, string>} traces
+ * @property {{lessons: Lesson[]}} course
+ * @property {string} worker its source
+ * @property {string} wasm in base64
+ */
+
+export {};

@@ -1,0 +1,69 @@
+// The source with the stalls of each line. A stall counts for the line that could not yet issue.
+/** @import {Glossary, Run, SourceLine} from "../types.js" */
+import { html, table } from "./dom.js";
+import { countOf, figure, percent, sum } from "./format.js";
+import { ISSUED, stallBackground, swatch } from "./palette.js";
+
+// Of the warp-cycles; a line with more is followed by its cause.
+const NOTABLE_SHARE = 0.05;
+
+/**
+ * @param {Glossary} glossary
+ * @param {(stall: number) => boolean} shown
+ * @returns {HTMLElement[]}
+ */
+export function legendItems(glossary, shown) {
+  return glossary.stalls
+    .filter((_, stall) => shown(stall))
+    .map((stall) => html("li", { title: `The warp ${stall.state}` }, swatch(stall), stall.label));
+}
+
+/**
+ * @param {SourceLine} line
+ * @param {number} total warp-cycles, of all lines
+ * @param {number} most of one line
+ * @param {Glossary} glossary
+ * @returns {HTMLElement}
+ */
+function sourceRow({ line, text, stalls = [], cause }, total, most, glossary) {
+  const cycles = sum(stalls);
+  const parts = stalls.map((part, i) => {
+    const stall = glossary.stalls[i];
+    const style = `width:${(100 * part) / most}%;${stallBackground(stall)}`;
+    return (
+      part > 0 && html("i", { style, title: `${stall.label}: ${countOf(part, "warp-cycle")}` })
+    );
+  });
+  const notable = cycles >= NOTABLE_SHARE * total;
+  return html(
+    "tr",
+    { class: cycles === 0 && "idle" },
+    html("th", { scope: "row" }, String(line)),
+    html("td", {}, cycles > 0 && percent((100 * cycles) / total)),
+    html("td", {}, cycles > 0 && html("span", { class: "bar" }, parts)),
+    html("td", {}, html("code", {}, text), notable && cause && html("small", {}, cause)),
+    html("td", {}, cycles > 0 && figure(stalls[ISSUED])),
+  );
+}
+
+/**
+ * @param {Run} run
+ * @param {Glossary} glossary
+ * @returns {HTMLElement}
+ */
+export function sourceView({ source }, glossary) {
+  const cycles = source.lines.map((line) => sum(line.stalls ?? []));
+  const [total, most] = [sum(cycles), Math.max(...cycles)];
+  const rows = source.lines.map((line) => sourceRow(line, total, most, glossary));
+  const legend = legendItems(glossary, (stall) =>
+    source.lines.some((line) => line.stalls?.[stall]),
+  );
+  const omitted = `Not shown: the ${countOf(source.omitted, "line")} with the fewest warp-cycles.`;
+  return html(
+    "div",
+    {},
+    html("ul", { class: "legend" }, legend),
+    table("Source", "source", ["Line", "Share", "Warp-cycles", "Source", "Issued"], rows),
+    source.omitted > 0 && html("p", { class: "note" }, omitted),
+  );
+}

@@ -1,5 +1,5 @@
 # FILES="sim/base/text.c sim/base/text.h" limits these targets to some files.
-FILES ?= $(shell find sim tests scripts -name '*.[ch]')
+FILES ?= $(shell find sim tests scripts web/playground -name '*.[ch]')
 TIDY_TARGETS = $(patsubst %,tidy/%,$(filter %.c,$(FILES)))
 
 .PHONY: format lint lint-format

@@ -1,0 +1,60 @@
+# The playground, and the checks on it and on the HTML report. Only those checks need Node.
+PLAYGROUND := build/playground.html
+PLAYGROUND_SOURCES = $(PORTABLE_SOURCES) sim/playground/session.c sim/study/expectation.c \
+	$(wildcard sim/view/page_*.c) \
+	$(patsubst %,sim/view/%.c,csv layout line_profile palette phrases report_data report_verdict)
+PLAYGROUND_OBJECTS = $(PLAYGROUND_SOURCES:%.c=build/playground/%.o)
+PLAYGROUND_EXPORTS = malloc free $(shell grep -o 'session_[a-z_]*' sim/playground/session.h)
+PLAYGROUND_PARTS = $(filter-out %/main.js %/worker.js,$(sort $(wildcard web/playground/*.js))) \
+	web/playground/main.js web/playground/playground.css
+WASM_CC = clang --target=wasm32-wasi --sysroot=/usr -O2 -flto -mbulk-memory
+# With the stack first, an overflow traps instead of writing over the data.
+WASM_LINK_FLAGS = -mexec-model=reactor -Wl,--stack-first,-z,stack-size=2097152,--strip-all \
+	$(PLAYGROUND_EXPORTS:%=-Wl,--export=%)
+NODE_MODULES := web/node_modules/.package-lock.json
+BROWSER_TEST = cd web && SMSIM=$(abspath $(PROGRAM)) PLAYGROUND=$(abspath $(PLAYGROUND)) node
+
+.PHONY: playground lint-web test-browser bench-playground
+
+playground: $(PLAYGROUND) ## build the browser playground, as the one file build/playground.html
+
+build/playground/%.o: %.c
+	@mkdir -p $(@D) && echo "wasm $<"
+	@$(WASM_CC) -isystem /usr/include/wasm32-wasi $(LANGUAGE_FLAGS) $(WARNING_FLAGS) -MMD -MP -c $< -o $@
+
+build/playground/smsim.wasm: $(PLAYGROUND_OBJECTS)
+	@$(WASM_CC) $(WASM_LINK_FLAGS) $^ -o $@
+
+build/playground/smsim.base64: build/playground/smsim.wasm
+	@base64 <$< | tr -d '\n' >$@
+
+build/playground/lessons.json: $(PROGRAM)
+	@mkdir -p $(@D) && $(PROGRAM) lesson --json >$@
+
+$(BUILD)/pack: $(BUILD)/web/playground/pack.o $(LIBRARY)
+	@$(LINK) -fno-lto $^ $(LIBRARIES) -o $@
+
+$(PLAYGROUND): $(BUILD)/pack web/playground/page.html build/playground/smsim.base64 \
+		web/playground/worker.js build/playground/lessons.json $(PLAYGROUND_PARTS)
+	@$^ >$@ && echo "Built $@"
+
+dist: dist/smsim-$(VERSION)-playground.html
+
+dist/smsim-$(VERSION)-playground.html: $(PLAYGROUND)
+	@mkdir -p $(@D) && cp $< $@
+
+$(NODE_MODULES): web/package-lock.json
+	cd web && npm ci --ignore-scripts
+
+lint-scripts: lint-web
+
+lint-web: $(NODE_MODULES)
+	cd web && npm run --silent lint
+
+test-browser: $(PROGRAM) $(PLAYGROUND) $(NODE_MODULES) ## test the report and the playground in Chromium
+	$(BROWSER_TEST) --test --test-concurrency=1 tests/*.test.js
+
+bench-playground: $(PROGRAM) $(PLAYGROUND) $(NODE_MODULES) ## time the playground, from a slider's move to the redraw
+	$(BROWSER_TEST) tests/bench.js
+
+-include $(PLAYGROUND_OBJECTS:.o=.d) $(BUILD)/web/playground/pack.d

@@ -1,0 +1,55 @@
+// Times each lesson from a slider's input event to the frame that shows its result.
+// Exits 1 if a lesson's median misses the target.
+import { PLAYGROUND, launch, settled, smsim, visit } from "./browser.js";
+
+const TARGET_MS = 100;
+const MOVES_PER_SLIDER = 4;
+
+// Runs in the page. Each slider of the launch and the params moves up a stop and back, twice.
+async function timeMoves(moves) {
+  const redrawn = () =>
+    new Promise((resolve) => {
+      const observer = new MutationObserver(() => {
+        if (document.body.dataset.state === "running") return;
+        observer.disconnect();
+        // A task queued from an animation frame runs after that frame is painted.
+        requestAnimationFrame(() => setTimeout(resolve));
+      });
+      observer.observe(document.body, { attributes: true });
+    });
+  document.querySelector(".timeline-section").scrollIntoView();
+  const times = [];
+  for (const slider of document.querySelectorAll("#controls [type=range]:not(details *)")) {
+    const step = slider.value === slider.max ? -1 : 1;
+    for (let move = 0; move < moves; move++) {
+      await new Promise((resolve) => setTimeout(resolve, 30));
+      const start = performance.now();
+      slider.valueAsNumber += move % 2 ? -step : step;
+      slider.dispatchEvent(new Event("input"));
+      await redrawn();
+      if (document.body.dataset.state === "done") times.push(performance.now() - start);
+    }
+    slider.parentElement.querySelector("button").click();
+    await redrawn();
+  }
+  return times.sort((a, b) => a - b);
+}
+
+const browser = await launch();
+try {
+  console.log("lesson  moves  median  90th  slowest (ms)");
+  for (const { number } of JSON.parse(smsim("lesson", "--json")).lessons) {
+    const times = await visit(browser, `${PLAYGROUND}#lesson=${number}`, async (page) => {
+      await settled(page);
+      return page.evaluate(timeMoves, MOVES_PER_SLIDER);
+    });
+    const [median, ninetieth, slowest] = [0.5, 0.9, 1].map(
+      (share) => times[Math.ceil(share * times.length) - 1],
+    );
+    const cells = [number, times.length, median, ninetieth, slowest];
+    console.log(cells.map((cell, i) => cell.toFixed(0).padStart([6, 7, 8, 6, 9][i])).join(""));
+    if (median > TARGET_MS) process.exitCode = 1;
+  }
+} finally {
+  await browser.close();
+}

@@ -1,0 +1,162 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { after, before, test } from "node:test";
+import {
+  LAPTOP,
+  PHONE,
+  assertAccessible,
+  assertFitsWidth,
+  launch,
+  scratchFile,
+  smsim,
+  visit,
+  writeReport,
+} from "./browser.js";
+
+let browser;
+before(async () => (browser = await launch()));
+after(() => browser.close());
+
+// On the toy GPU, one warp loads in cycle 0 and adds when the value is back.
+const oneLoad = () => [
+  "--config",
+  "toy",
+  scratchFile("one.trace", "block 32\nldg x, dram\nfadd y, x\n"),
+];
+const squeezed = (text) => text.replace(/\s+/g, " ").trim();
+
+test("the report has every view, and the text report's verdict", () =>
+  visit(browser, writeReport("copy"), async (page) => {
+    const verdict = squeezed(smsim("copy").split("\n\n")[1]);
+    assert.equal(
+      squeezed((await page.locator(".lead, .advice").allInnerTexts()).join(" ")),
+      verdict,
+    );
+    assert.equal(await page.locator(".history-section .series").count(), 4);
+    assert.equal(await page.locator(".roofline-section .point").count(), 1);
+    assert.match(await page.innerText(".residency-section .limiter"), /limit/);
+    assert.match(await page.innerText(".source-section"), /stg waits for the ldg on line/);
+    await page.getByText("All results").click();
+    const cycles = JSON.parse(smsim("--json", "copy")).cycles.toLocaleString("en-US");
+    assert.match(await page.innerText(".values tbody tr"), new RegExp(`^cycles\\s+${cycles}`));
+  }));
+
+test("pointing at a stall shows the instruction and what it waits for", () =>
+  visit(browser, writeReport(...oneLoad()), async (page) => {
+    const canvas = page.locator("canvas:visible");
+    const { width, height } = await canvas.boundingBox();
+    await canvas.hover({ position: { x: width / 2, y: height - 12 } });
+    const tip = await page.innerText(".tip:visible");
+    assert.match(tip, /waited for global or local memory \(99 cycles\)/);
+    assert.match(tip, /Next is line 3: fadd y, x/);
+    assert.match(tip, /Waits for line 2: ldg x, dram, issued in cycle 0/);
+  }));
+
+test("the timeline steps, zooms and pans from the keyboard", () =>
+  visit(browser, writeReport(...oneLoad()), async (page) => {
+    const canvas = page.locator("canvas:visible");
+    const picture = () => canvas.evaluate((element) => element.toDataURL());
+    const after = async (key) => {
+      await page.keyboard.press(key);
+      return page.innerText(".timeline:visible .cell");
+    };
+    while (!(await canvas.evaluate((element) => element === document.activeElement))) {
+      await page.keyboard.press("Tab");
+    }
+    assert.match(await after("ArrowRight"), /Cycle 0\nSMSP 0 chose block 0, warp 0/);
+    assert.match(await after("ArrowRight"), /Cycle 1\nSMSP 0 issued nothing.\nEligible: 0 of 1/);
+    assert.match(await after("ArrowDown"), /Cycle 1\nBlock 0, warp 0 waited/);
+    assert.match(await after("Shift+ArrowRight"), /Cycle 100\n.*\nIssued line 3: fadd/);
+    assert.match(await after("Shift+ArrowLeft"), /Cycle 0\n/);
+    assert.equal(await after("Escape"), "");
+    const whole = await picture();
+    await after("+");
+    const zoomed = await picture();
+    await after("PageDown");
+    assert.equal(new Set([whole, zoomed, await picture()]).size, 3);
+    await page.getByRole("button", { name: "Reset view" }).press("Enter");
+    assert.equal(await picture(), whole);
+  }));
+
+test("dragging pans the timeline, and a click stops at the cycle under it", () =>
+  visit(browser, writeReport(...oneLoad()), async (page) => {
+    await page.getByRole("button", { name: "Zoom in" }).click();
+    const { x, y, width } = await page.locator("canvas:visible").boundingBox();
+    const cycleAt = async (offset) => {
+      await page.mouse.click(x + offset, y + 36);
+      return page.getByRole("spinbutton").inputValue();
+    };
+    const grabbed = await cycleAt(width - 100);
+    await page.mouse.down();
+    await page.mouse.move(x + width - 400, y + 36, { steps: 3 });
+    await page.mouse.up();
+    assert.equal(await cycleAt(width - 400), grabbed);
+    assert(Number(grabbed) > 30);
+  }));
+
+test("the timeline can be saved as a picture", () =>
+  visit(browser, writeReport(...oneLoad()), async (page) => {
+    const saved = page.waitForEvent("download");
+    await page.getByRole("button", { name: "Save picture" }).click();
+    assert.equal(readFileSync(await (await saved).path()).toString("latin1", 1, 4), "PNG");
+  }));
+
+test("two runs stand side by side, with the settings that differ", () =>
+  visit(
+    browser,
+    writeReport("--config", "toy", "--block", "32", "--versus", "ilp=2", "chain"),
+    async (page) => {
+      assert.equal(await page.innerText(".speed-up"), "B is 2× as fast as A");
+      const [left, right] = await Promise.all(
+        (await page.locator(".verdict").all()).map((at) => at.boundingBox()),
+      );
+      assert(left.y === right.y && left.x + left.width <= right.x);
+      assert.equal(await page.locator("canvas:visible").count(), 2);
+      assert.equal(await page.locator(".roofline-section .point").count(), 2);
+      await page.getByText("Settings that differ").click();
+      await page.waitForSelector(".values");
+      assert.match(await page.innerText(".values"), /param ilp\s+1\s+2/);
+      assert.doesNotMatch(await page.innerText(".values"), /sm\.max_warps/);
+    },
+  ));
+
+test("markup in a trace, a file's name or a GPU's name stays text", () => {
+  const markup = "</script><img src=x onerror=alert(1)><!--<script>@SCRIPT@";
+  const trace = scratchFile("<b>&amp;<script>.trace", `ldg x, dram # ${markup}\nfadd y, x\n`);
+  return visit(browser, writeReport("--set", `gpu.name=${markup}`, trace), async (page) => {
+    assert.equal(await page.innerText("h1"), `<b>&amp;<script> on ${markup}`);
+    assert((await page.innerText(".source")).includes(markup));
+    assert.equal(await page.locator("img").count(), 0);
+    assert.equal(await page.locator("script").count(), 2);
+  });
+});
+
+test("runs that do little or nothing still draw, with no NaN", async () => {
+  for (const text of [
+    "if tid < 0 { nop }",
+    "nop",
+    "hmma d, a, b, d\nmov a\nmov b\ndfma e, e",
+    "bar\nlds x, shared",
+  ]) {
+    await visit(
+      browser,
+      writeReport("--config", "toy", scratchFile("little.trace", text)),
+      async (page) => {
+        assert.match(await page.innerText(".lead"), / bound\./);
+        assert.doesNotMatch(await page.innerHTML("main"), /NaN|Infinity|undefined/);
+      },
+    );
+  }
+});
+
+test("it fits a laptop and a phone, and passes the accessibility rules", async () => {
+  const url = writeReport("--versus", "config=h100", "gemm_tiled");
+  for (const viewport of [LAPTOP, PHONE]) {
+    const check = async (page) => {
+      await page.getByRole("button", { name: "Next cycle" }).first().click();
+      await assertFitsWidth(page);
+      await assertAccessible(page);
+    };
+    await visit(browser, url, check, { viewport });
+  }
+});

@@ -41,7 +41,7 @@ static int compare_symbols_then_places(const void *a, const void *b) {
 }
 
 static void sort_kernels(Kernels *kernels, int (*compare)(const void *, const void *)) {
-    if (kernels->items) qsort(kernels->items, kernels->count, sizeof(Kernel), compare);
+    if (kernels->count) qsort(kernels->items, kernels->count, sizeof(Kernel), compare);
 }
 
 static int64_t usage_field(Cursor line, const char *label) {
@@ -134,18 +134,25 @@ bool sass_is_listing(const Source *source) {
            has_line(text, "Resource usage:") || mistaken_format(source);
 }
 
-static bool read_kernels(const Source *source, Kernels *kernels, Error *error) {
-    if (source->length > MAX_LISTING_BYTES)
-        return error_set(error,
-                         "%s is over the limit of 256 MiB for a listing; cuobjdump -fun NAME "
-                         "lists one kernel",
-                         source->name);
+// None with an error.
+static Kernels read_kernels(const Source *source, Error *error) {
+    Kernels kernels = {0};
+    if (source->length > MAX_LISTING_BYTES) {
+        error_set(
+            error,
+            "%s is over the limit of 256 MiB for a listing; cuobjdump -fun NAME lists one kernel",
+            source->name);
+        return kernels;
+    }
     bool is_text = source_check_text(source, error);
-    *kernels = is_text ? read_outline(whole_text(source)) : (Kernels){0};
-    if (kernels->count) return true;
+    if (is_text) kernels = read_outline(whole_text(source));
+    if (kernels.count) return kernels;
     const char *format = mistaken_format(source);
-    if (format) return error_set(error, "%s is %s; " HOW_TO_LIST, source->name, format);
-    return is_text && error_set(error, "%s holds no kernel's code; " HOW_TO_LIST, source->name);
+    if (format)
+        error_set(error, "%s is %s; " HOW_TO_LIST, source->name, format);
+    else if (is_text)
+        error_set(error, "%s holds no kernel's code; " HOW_TO_LIST, source->name);
+    return kernels;
 }
 
 int hardware_architecture(const Hardware *hardware) {
@@ -204,7 +211,8 @@ static size_t keep_named(Kernels *kernels, const char *name) {
 
 bool listing_find_kernels(const Source *source, const Hardware *hardware, const char *name,
                           Kernels *kernels, Error *error) {
-    if (!read_kernels(source, kernels, error)) return false;
+    *kernels = read_kernels(source, error);
+    if (!kernels->count) return false;
     keep_best_builds(kernels, hardware_architecture(hardware));
     size_t count = name ? keep_named(kernels, name) : kernels->count;
     if (!count) {

@@ -226,7 +226,8 @@ void timeline_text(const Timeline *timeline, TimelineStyle style, Legend *legend
     const Column *end = columns.items + columns.count;
     int64_t room =
         style.excerpt ? max64(SCREEN_ROWS / ((int64_t)recording->tracks.count + 3), 1) : MAX_PANELS;
-    Panel panels[MAX_PANELS] = {next_panel(columns.items, end, canvas.width)};
+    Panel panels[MAX_PANELS];
+    panels[0] = next_panel(columns.items, end, canvas.width);
     int count = 1;
     for (; count < room && panels[count - 1].end < end; count++)
         panels[count] = next_panel(panels[count - 1].end, end, canvas.width);

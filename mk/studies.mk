@@ -13,3 +13,19 @@ $(BUILD)/model_version.c: $(MODEL_SOURCES) $(BUILD)/objects.list
 
 $(BUILD)/model_version.o: $(BUILD)/model_version.c
 	@$(COMPILE) -c $< -o $@
+
+STUDIES := $(wildcard workloads/studies/*.yaml)
+
+.PHONY: studies bench-sweep check-slurm
+
+studies: $(PROGRAM) ## redraw the plots in workloads/studies
+	@for study in $(STUDIES:.yaml=); do \
+	    echo "$$study.svg" && $(PROGRAM) sweep --plot $$study.svg $$study.yaml >/dev/null || exit; \
+	done
+
+bench-sweep: $(PROGRAM) ## measure sweeps on threads and in memory, and explain
+	python3 -B workloads/bench/sweeps.py $(PROGRAM)
+
+check-slurm: $(PROGRAM) ## run a sweep as a job array on a one-node Slurm; needs root or sudo
+	scripts/install-packages slurm
+	scripts/check-slurm $(PROGRAM)

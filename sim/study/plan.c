@@ -55,10 +55,12 @@ static bool read_named_file(Plan *plan, Setting *setting, const Input *beside, E
     }
     if (setting->kind != SETTING_CONFIG) return true;
     setting->file = plan->configs.count;
+    PlanConfig *config = LIST_PUSH(plan->configs);
     Input input;
     bool read = input_open(CONFIG_SHELF, setting->value, beside, MAX_YAML_BYTES, &input, error) &&
                 count_file(plan, &input, error) &&
-                config_load_input(&input, NULL, 0, LIST_PUSH(plan->configs), error);
+                config_load_input(&input, NULL, 0, &config->hardware, error);
+    if (read && !input.builtin) config->path = plan_keep(plan, input.source.name);
     input_free(&input);
     return read;
 }
@@ -84,9 +86,11 @@ bool plan_add_argument(Plan *plan, Changes *changes, const char *text, const Inp
     argument->text = plan_keep(plan, text);
     if (strncmp(text, kind, strlen(kind)) != 0) return true;
     Text path = {0};
+    text_add(&path, kind);
     input_path(text + strlen(kind), beside, &path);
+    argument->text = plan_keep(plan, path.data);
     Input *file = LIST_PUSH(plan->inputs);
-    bool read = input_read(text_string(&path), MAX_ARGUMENT_BYTES, file, error) &&
+    bool read = input_read(path.data + strlen(kind), MAX_ARGUMENT_BYTES, file, error) &&
                 count_file(plan, file, error);
     argument->file_bytes = (const uint8_t *)file->source.text;
     argument->file_length = file->source.length;

@@ -24,6 +24,11 @@ typedef struct Display {
     bool heatmap;
 } Display;
 
+typedef struct PlanConfig {
+    Hardware hardware;
+    const char *path; // from the working folder; NULL for a built-in one
+} PlanConfig;
+
 // Read-only once finished. It must not be moved.
 typedef struct Plan {
     Job job; // options that no setting names
@@ -34,7 +39,7 @@ typedef struct Plan {
     Display display;
 
     LIST(Input) inputs; // workloads and arguments
-    LIST(Hardware) configs;
+    LIST(PlanConfig) configs;
     LIST(const char *) paths; // of every file that was named
     size_t input_bytes;
     LIST(char *) strings;

@@ -1,14 +1,20 @@
 #include "study/point.h"
 
+#include "study/spelling.h"
+
+#include <string.h>
+
 static void apply(const Plan *plan, const Setting *setting, Point *point) {
     Job *job = &point->draft.job;
     draft_apply(&point->draft, setting);
     if (setting->kind == SETTING_CONFIG) {
         job->config = setting->value;
-        job->hardware = &plan->configs.items[setting->file];
+        point->config = &plan->configs.items[setting->file];
+        job->hardware = &point->config->hardware;
     } else if (setting->kind == SETTING_WORKLOAD) {
         point->request.workload = setting->value;
-        job->source = &plan->inputs.items[setting->file].source;
+        point->workload = &plan->inputs.items[setting->file];
+        job->source = &point->workload->source;
     }
 }
 
@@ -35,6 +41,14 @@ void point_open(const Plan *plan, int64_t index, Point *point) {
 
 void point_close(Point *point) {
     draft_free(&point->draft);
+}
+
+void point_spell(const Point *point, Text *out) {
+    Request request = point->request;
+    if (point->config->path) request.job.config = point->config->path;
+    if (!point->workload->builtin && strcmp(request.workload, "-") != 0)
+        request.workload = point->workload->source.name;
+    request_spell(&request, out);
 }
 
 int64_t point_baseline(const Plan *plan, int64_t index) {

@@ -8,12 +8,17 @@ typedef struct Point {
     Setting values[MAX_AXES]; // one for each axis
     size_t value_count;
 
+    const PlanConfig *config;
+    const Input *workload;
     Figure rooms[MAX_AXES];
     JobDraft draft;
 } Point;
 
 void point_open(const Plan *plan, int64_t index, Point *point);
 void point_close(Point *point);
+
+// Adds the command that runs it from the working folder, which need not be the study's.
+void point_spell(const Point *point, Text *out);
 
 // Which of the axis's values the point has.
 static inline int64_t point_position(const Axis *axis, int64_t index) {

@@ -27,7 +27,7 @@ static const Define *known_param(const Known *known, const char *name) {
 static void learn_params(Plan *plan, const Setting *workload, Known *known) {
     if (workload->kind != SETTING_WORKLOAD) return;
     Job job = JOB_DEFAULT;
-    job.hardware = &plan->configs.items[0];
+    job.hardware = &plan->configs.items[0].hardware;
     job.source = &plan->inputs.items[workload->file].source;
     Run run;
     Error later_failure;

@@ -2,8 +2,6 @@
 
 #include "study/row.h"
 
-#include <string.h>
-
 static const char tables[] =
     "CREATE TABLE files (hash TEXT PRIMARY KEY, content NOT NULL);"
     "CREATE TABLE records (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE,"
@@ -29,13 +27,18 @@ static const char *column_type(int column) {
     return count ? "INTEGER" : "TEXT";
 }
 
+// By a query, since the connection's own copy of the schema may be older than another process's.
 static bool has_column(Database *database, const char *name) {
-    return sqlite3_table_column_metadata(database->connection, "main", "records", name, NULL, NULL,
-                                         NULL, NULL, NULL) == SQLITE_OK;
+    sqlite3_stmt *query = database_prepare(
+        database,
+        "SELECT 1 FROM pragma_table_info('records', 'main') WHERE name = %Q COLLATE NOCASE", name);
+    bool found = database_step(database, query);
+    sqlite3_finalize(query);
+    return found;
 }
 
 bool schema_add_column(Database *database, const char *name, const char *type) {
-    if (database->failed || has_column(database, name)) return false;
+    if (has_column(database, name) || database->failed) return false;
     database_run(database, "ALTER TABLE main.records ADD COLUMN \"%w\" %s", name, type);
     return true;
 }

@@ -140,7 +140,7 @@ static void describe_fixed(const Plan *plan, Text *out) {
     for (size_t i = 0; i < fixed->count; i++)
         if (fixed->items[i].kind == SETTING_CONFIG)
             text_printf(out, "%s %s", out->length ? " on" : "On",
-                        plan->configs.items[fixed->items[i].file].gpu.name);
+                        plan->configs.items[fixed->items[i].file].hardware.gpu.name);
     for (const Setting *setting = fixed->items; setting && setting < fixed->items + fixed->count;
          setting++)
         if (setting->kind != SETTING_WORKLOAD && setting->kind != SETTING_CONFIG)

@@ -145,7 +145,7 @@ static void add_best(const SweepOutput *output, Text *out) {
 
     Point point;
     point_open(plan, output->best.point, &point);
-    request_spell(&point.request, &words);
+    point_spell(&point, &words);
     text_add(out, "  ");
     text_add_printable(out, words.data, words.length);
     text_add(out, "\n");

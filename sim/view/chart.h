@@ -16,6 +16,7 @@ typedef struct Chart {
 
     bool heatmap;     // a row of coloured cells for each series
     bool stepped;     // a value holds from the x before it up to its own
+    double x_tick;    // the distance between ticks along x, or 0 to have one chosen
     double ceiling;   // the scale reaches at least this
     double reference; // a level to rule a line at, or 0
     bool marked;      // one point is the user's own

@@ -33,6 +33,7 @@ Scale scale_of_x(const Chart *chart) {
     Scale linear = {chart->x_numbers[0], chart->x_numbers[chart->x_count - 1], 1, false};
     if (linear.high > linear.low)
         linear.step = round_step((linear.high - linear.low) / X_INTERVALS);
+    if (chart->x_tick > 0) return (Scale){linear.low, linear.high, chart->x_tick, false};
     Scale ratios = {linear.low, linear.high, 0, true};
     bool evener = linear.low > 0 && linear.high >= 8 * linear.low &&
                   1.5 * widest_gap(chart, ratios) < widest_gap(chart, linear);
@@ -77,7 +78,8 @@ size_t ticks_of_y(Scale scale, Tick *ticks) {
 
 size_t ticks_of_x(const Chart *chart, double characters, Tick *ticks) {
     Scale scale = scale_of_x(chart);
-    if (!scale.logarithmic && chart->x_count > MOST_NAMED_POINTS) return ticks_of_y(scale, ticks);
+    if (chart->x_tick > 0 || (!scale.logarithmic && chart->x_count > MOST_NAMED_POINTS))
+        return ticks_of_y(scale, ticks);
     size_t count = 0;
     double free_from = -INFINITY;
     for (size_t x = 0; x < chart->x_count && count < MAX_TICKS; x++) {

@@ -71,6 +71,8 @@ static Chart chart_of(const OccupancyCase *subject, Knob knob) {
         numbers[i] = (double)value / (double)range.unit;
         values[i] = occupancy_at(subject, knob, value);
     }
+    int64_t tick = 1;
+    while (tick * 8 < range.last / range.unit) tick *= 2;
     return (Chart){.title = range.title,
                    .subtitle = "",
                    .x_label = range.label,
@@ -80,6 +82,7 @@ static Chart chart_of(const OccupancyCase *subject, Knob knob) {
                    .x_numbers = numbers,
                    .values = values,
                    .stepped = true,
+                   .x_tick = (double)tick,
                    .ceiling = 100,
                    .marked = range.own >= range.first && range.own <= range.last,
                    .mark_x = (double)range.own / (double)range.unit,

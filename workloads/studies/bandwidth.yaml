@@ -8,6 +8,6 @@ vary:
 baseline: {dram.bandwidth_gbs: 1008}
 plot: {x: warps, y: dram_gbs}
 answer: >
-  Nothing at low occupancy, and most of a factor of two only with every warp slot full. By Little's
-  law, twice the bandwidth at the same latency needs twice the bytes in flight, so the knee of the
-  curve moves to twice the warps.
+  Nothing at low occupancy, where latency sets the pace. By Little's law, twice the bandwidth at the
+  same latency needs twice the bytes in flight, so the knee of the curve moves to twice the warps,
+  and only beyond it does the kernel run nearly twice as fast.

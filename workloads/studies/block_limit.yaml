@@ -1,19 +1,15 @@
 title: Would more than 24 resident blocks help small blocks on Ada?
-workload: small_blocks.trace
 config: ada
-set: {bytes: 64M, trips: 32}
 vary:
-  sm.max_blocks: [8, 16, 24, 32, 48]
-  design:
-    32 threads, 2-byte loads: {block: 32, bits: 16}
-    32 threads, 4-byte loads: {block: 32, bits: 32}
-    32 threads, 16-byte loads: {block: 32, bits: 128}
-    64 threads, 2-byte loads: {block: 64, bits: 16}
+  sm.max_blocks: [8, 16, 24, 32, 40, 48]
+  case:
+    copy, 32 threads: {workload: small_blocks.trace, block: 32, bytes: 64M, bits: 32}
+    byte reads, 32 threads: {workload: intensity.trace, block: 32, grid: 61440, bits: 8, loads: 160}
+    byte reads, 64 threads: {workload: intensity.trace, block: 64, grid: 30720, bits: 8, loads: 160}
 baseline: {sm.max_blocks: 24}
 best: speedup
-plot: {x: sm.max_blocks, y: dram_gbs, series: design}
+plot: {x: sm.max_blocks, y: speedup, series: case}
 answer: >
-  Only for blocks of one warp that keep few bytes in flight. Twenty-four of them fill half of the
-  warp slots, and with narrow loads that is too few to cover DRAM's latency. Wide loads fill DRAM
-  well below the limit, and blocks of two warps reach the 48-warp limit at 24 blocks, so either
-  change in the kernel does what the larger limit would.
+  Only for blocks of one warp that are still waiting on latency with 24 of them resident, such as
+  these reads of one byte a thread. A copy of whole words fills DRAM before the limit. Blocks of two
+  warps reach the 48-warp limit at 24 blocks, so doubling the block does what the larger limit would.

@@ -9,6 +9,6 @@ vary:
 best: dram_gbs
 plot: {x: config, y: dram_pct}
 answer: >
-  With 64 bytes in flight for each thread, every generation comes near its peak. With 4 bytes the
-  share falls on the GPUs with the most bandwidth for each SM, A100, H100 and H200: bandwidth has
-  grown faster than the warp slots, and latency has not fallen.
+  With 64 bytes in flight for each thread, every generation comes near what its DRAM can deliver.
+  With 4 bytes the share falls on the GPUs with the most bandwidth for each SM, H100 and H200 above
+  all: bandwidth has grown faster than the warp slots and the rate of launching blocks.

@@ -2,7 +2,7 @@ title: What would twice the registers buy?
 config: ada
 vary:
   case:
-    one load in flight: {workload: intensity.trace, warps: 96, regs: 128}
+    one load in flight: {workload: intensity.trace, warps: 96, bits: 16, regs: 128}
     tiled GEMM: {workload: gemm_tiled.trace, m: 4096, n: 2048}
     four wide loads: {workload: copy.trace, regs: 128}
     arithmetic: {workload: spill.trace}

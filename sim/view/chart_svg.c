@@ -222,7 +222,8 @@ static void add_legend(const Panel *panel) {
 static void add_heat_box(Text *out, double x, double y, double width, double height, double share) {
     static const double stops[][3] = {
         {252, 246, 200}, {150, 210, 180}, {50, 150, 190}, {20, 40, 110}};
-    double position = fmin(share, 0.9999) * (COUNT_OF(stops) - 1);
+    size_t last = COUNT_OF(stops) - 1;
+    double position = fmin(share, 0.9999) * (double)last;
     const double *from = stops[(int)position];
     const double *to = stops[(int)position + 1];
     Text colour = {0};

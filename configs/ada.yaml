@@ -73,6 +73,7 @@ l1:
   bytes_per_cycle: 121          # published: Luo et al.
   line_interval: 0.25           # estimated: as on H100
   max_stores: 128               # estimated: as on H100
+  merge_lines: 28               # estimated: as on H100
 port:
   read_bytes_per_cycle: 74      # estimated: as on H100
   write_bytes_per_cycle: 32     # estimated: as on H100
@@ -92,8 +93,9 @@ l2:
   dirty_pct: 33                 # estimated: as on H100
   slices: 42                    # estimated: as on H100
   atomic_interval: 1.2          # estimated: as on H100
-  atomic_latency: 3.5           # estimated: as on H100
+  atomic_latency: 1.5           # estimated: as on H100
   fade: 3                       # estimated: as on H100
+  float_atomic_latency: 3.5     # estimated: as on H100
 dram:
   bandwidth_gbs: 1008           # published: NVIDIA's specifications
   latency: 636                  # published: Dewing

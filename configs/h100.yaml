@@ -91,8 +91,9 @@ l2:
   dirty_pct: 33                 # measured: what a kernel leaves unwritten
   slices: 42                    # fitted: atomics spread over many lines
   atomic_interval: 1.2          # measured
-  atomic_latency: 3.5           # measured
+  atomic_latency: 1.5           # measured
   fade: 3                       # measured: rereading and rewriting 16 to 64 MB
+  float_atomic_latency: 3.5     # measured
 dram:
   bandwidth_gbs: 3352           # published
   latency: 724                  # measured

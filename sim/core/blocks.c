@@ -6,9 +6,9 @@ static int64_t sms_in_round(const Sm *sm, int64_t round) {
     return min64(sms, dim3_count(sm->workload->launch.grid) - round * sms);
 }
 
-// Steps through each round by the golden ratio, so that the blocks are a fair sample of the grid.
+// Each wave takes another SM's blocks, in steps of the golden ratio, for a fair sample of the grid.
 static int64_t block_of_round(const Sm *sm, int64_t round) {
-    uint64_t position = (uint32_t)((uint64_t)round * 0x9e3779b9U);
+    uint64_t position = (uint32_t)((uint64_t)(round / sm->block_slots) * 0x9e3779b9U);
     return round * sm->hardware.gpu.sm_count +
            (int64_t)(position * (uint64_t)sms_in_round(sm, round) >> 32);
 }

@@ -74,25 +74,33 @@ static void count_flight(Dram *dram, int64_t bytes, Ticks duration) {
     dram->counters->dram_byte_cycles += (double)bytes * (double)ticks_to_cycles(duration);
 }
 
-Ticks dram_read(Dram *dram, Ticks arrival, uint64_t line, int64_t line_bytes, int64_t bytes) {
+// An access that opens a page for less than a line is bound by the rate of opening pages.
+static Ticks service_time(const Dram *dram, Pace pace, uint64_t *last_page, DramAccess access) {
     const Hardware *hardware = dram->hardware;
-    Ticks service = pace_ticks(dram->read_pace, bytes);
-    uint64_t page = line * LINE_BYTES / (uint64_t)hardware->dram.page_bytes;
-    if (line_bytes < LINE_BYTES && page != dram->last_page)
-        service = max64(service, pace_ticks(dram->scattered_pace,
-                                            bytes * hardware->dram.fetch_bytes / line_bytes));
-    dram->last_page = page;
+    Ticks service = pace_ticks(pace, access.bytes);
+    if (access.line_bytes >= LINE_BYTES) return service;
+    uint64_t page = access.line * LINE_BYTES / (uint64_t)hardware->dram.page_bytes;
+    if (page == *last_page) return service;
+    *last_page = page;
+    return max64(service,
+                 pace_ticks(dram->scattered_pace,
+                            access.bytes * hardware->dram.fetch_bytes / access.line_bytes));
+}
 
-    Ticks start = transfer(dram, &dram->reads, arrival, service);
-    Ticks done = start + dram->bare_latency + draw_wait(dram, line);
-    dram->counters->dram_read_bytes += bytes;
-    count_flight(dram, bytes, done - arrival);
+Ticks dram_read(Dram *dram, Ticks arrival, DramAccess access) {
+    Ticks service = service_time(dram, dram->read_pace, &dram->page_read, access);
+    Ticks done = transfer(dram, &dram->reads, arrival, service) + dram->bare_latency;
+    done += draw_wait(dram, access.line);
+    dram->counters->dram_read_bytes += access.bytes;
+    count_flight(dram, access.bytes, done - arrival);
     return done;
 }
 
-Ticks dram_write(Dram *dram, Ticks arrival, int64_t bytes) {
-    Ticks start = transfer(dram, &dram->writes, arrival, pace_ticks(dram->write_pace, bytes));
-    dram->counters->dram_write_bytes += bytes;
-    count_flight(dram, bytes, start - arrival + ticks_from_cycles(dram->hardware->dram.latency));
+Ticks dram_write(Dram *dram, Ticks arrival, DramAccess access) {
+    Ticks service = service_time(dram, dram->write_pace, &dram->page_written, access);
+    Ticks start = transfer(dram, &dram->writes, arrival, service);
+    dram->counters->dram_write_bytes += access.bytes;
+    count_flight(dram, access.bytes,
+                 start - arrival + ticks_from_cycles(dram->hardware->dram.latency));
     return start;
 }

@@ -9,7 +9,7 @@ typedef struct Dram {
     MemoryCounters *counters;
     Server server;
     Pace peak, read_pace, write_pace, scattered_pace;
-    uint64_t last_page;
+    uint64_t page_read, page_written; // by the last access of less than a line
 
     Load reads, writes;
     Ticks epoch_end, mean_wait;
@@ -20,9 +20,14 @@ typedef struct Dram {
 
 void dram_init(Dram *dram, const Hardware *hardware, MemoryCounters *counters);
 
-// Reads `line_bytes` of a line, which stand for `bytes` on the whole GPU. Returns when the data
-// reaches the warp.
-Ticks dram_read(Dram *dram, Ticks arrival, uint64_t line, int64_t line_bytes, int64_t bytes);
+typedef struct DramAccess {
+    uint64_t line;
+    int64_t line_bytes; // of that line
+    int64_t bytes;      // that they stand for on the whole GPU
+} DramAccess;
+
+// Returns when the data reaches the warp.
+Ticks dram_read(Dram *dram, Ticks arrival, DramAccess access);
 
 // Returns when the write is accepted.
-Ticks dram_write(Dram *dram, Ticks arrival, int64_t bytes);
+Ticks dram_write(Dram *dram, Ticks arrival, DramAccess access);

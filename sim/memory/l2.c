@@ -11,13 +11,18 @@ typedef enum Found { FOUND_NEAR, FOUND_FAR, NOT_FOUND } Found;
 
 void l2_init(L2 *l2, const Hardware *hardware, int64_t working_sms, MemoryCounters *counters) {
     int64_t lines = hardware->l2.bytes / LINE_BYTES;
+    // A line lives in its home partition and in that of the SM that uses it. One SM's copies crowd
+    // only its own partition, but those of many take room from the homes too.
+    int64_t partitions = hardware->l2.partitions,
+            copies = working_sms > 1 ? 2 * partitions - 1 : partitions;
     *l2 = (L2){
         .hardware = hardware,
         .counters = counters,
         .tags = tags_create(min64(lines, divide_up(lines * TAG_HEADROOM, working_sms))),
         .clock = 1,
         .slices = NEW(Server, (size_t)hardware->l2.slices),
-        .near_bytes = hardware->l2.bytes / hardware->l2.partitions,
+        .near_bytes = hardware->l2.bytes / partitions,
+        .far_bytes = hardware->l2.bytes * partitions / copies,
         .dirty_limit = hardware->l2.bytes * fraction_from_percent(hardware->l2.dirty_pct) / WHOLE,
         .read_pace = pace_from_rate(hardware->l2.bytes_per_cycle * MILLI),
         .write_pace = pace_from_rate(hardware->l2.bytes_per_cycle * hardware->l2.write_pct / 100),
@@ -33,7 +38,7 @@ void l2_release(L2 *l2) {
 // Where a line still is, once `distance` bytes have entered after it.
 static Found found_after(const L2 *l2, int64_t distance) {
     if (distance <= l2->near_bytes) return FOUND_NEAR;
-    return distance <= l2->hardware->l2.bytes ? FOUND_FAR : NOT_FOUND;
+    return distance <= l2->far_bytes ? FOUND_FAR : NOT_FOUND;
 }
 
 static int64_t gpu_bytes(const L2Request *request, unsigned sectors, Fraction share) {
@@ -141,8 +146,9 @@ static Ticks fetch(L2 *l2, Ticks start, const L2Request *request, unsigned secto
                    Fraction share) {
     int64_t bytes = gpu_bytes(request, sectors, share);
     if (request->buffer) request->buffer->reads.bytes += bytes;
-    return dram_read(&l2->dram, start, request->access.line,
-                     (int64_t)sector_count(sectors) * SECTOR_BYTES, bytes);
+    return dram_read(
+        &l2->dram, start,
+        (DramAccess){request->access.line, sector_count(sectors) * SECTOR_BYTES, bytes});
 }
 
 static Ticks read_line(L2 *l2, Ticks start, const L2Request *request) {
@@ -181,8 +187,8 @@ Ticks l2_read(L2 *l2, Ticks arrival, const L2Request *request) {
     return max64(start, read_served(l2, start, request) + path_delay(l2, request->access.line));
 }
 
-// Returns the bytes that this write pushes out to DRAM.
-static int64_t write_line(L2 *l2, Ticks start, const L2Request *request) {
+// Returns what this write pushes out to DRAM: as a rule a part of a line that others complete.
+static DramAccess write_line(L2 *l2, Ticks start, const L2Request *request) {
     Found found;
     Tag *tag = look_up(l2, request, &found);
     if (!tag->dirty || l2->write_clock - tag->dirtied > l2->dirty_limit) {
@@ -200,20 +206,22 @@ static int64_t write_line(L2 *l2, Ticks start, const L2Request *request) {
     l2->write_clock += dirtied;
     tag->dirty |= sectors;
 
+    DramAccess evicted = {request->access.line, LINE_BYTES,
+                          min64(dirtied, max64(0, l2->write_clock - l2->dirty_limit))};
+    Fraction unfilled = traffic && incomplete && evicted.bytes ? traffic->sharing.unfilled : 0;
     // DRAM takes whole sectors, so the rest of one that nothing fills is fetched before it leaves.
-    int64_t evicted = min64(dirtied, max64(0, l2->write_clock - l2->dirty_limit));
-    if (evicted && incomplete && traffic && traffic->sharing.unfilled)
-        fetch(l2, start, request, incomplete, share * traffic->sharing.unfilled / WHOLE);
+    if (unfilled) fetch(l2, start, request, incomplete, share * unfilled / WHOLE);
+    if (unfilled > WHOLE / 2) evicted.line_bytes = sector_count(sectors) * SECTOR_BYTES;
     return evicted;
 }
 
 static Ticks write_served(L2 *l2, Ticks start, const L2Request *request) {
-    int64_t bytes = 0;
+    DramAccess evicted = {.line_bytes = LINE_BYTES};
     if (request->place == PLACE_DRAM || !l2->tags.sets)
-        bytes = gpu_bytes(request, request->access.sectors, WHOLE);
+        evicted.bytes = gpu_bytes(request, request->access.sectors, WHOLE);
     else if (request->place == PLACE_NONE)
-        bytes = write_line(l2, start, request);
-    return bytes ? dram_write(&l2->dram, start, bytes) : start;
+        evicted = write_line(l2, start, request);
+    return evicted.bytes ? dram_write(&l2->dram, start, evicted) : start;
 }
 
 Ticks l2_write(L2 *l2, Ticks arrival, const L2Request *request) {
@@ -223,12 +231,11 @@ Ticks l2_write(L2 *l2, Ticks arrival, const L2Request *request) {
     return write_served(l2, serve(l2, arrival, pace_ticks(l2->write_pace, bytes)), request);
 }
 
-Ticks l2_atomic_turn(L2 *l2, Ticks arrival, const L2Request *request, int repeats) {
+Ticks l2_atomic_turn(L2 *l2, Ticks arrival, const L2Request *request, Ticks chain) {
     const Hardware *hardware = l2->hardware;
     int64_t sms = request->requester.sms, slices = hardware->l2.slices;
     Ticks work =
         ticks_from_milli(hardware->l2.atomic_interval) * sector_count(request->access.sectors);
-    Ticks chain = ticks_from_milli(hardware->l2.atomic_latency) * repeats;
 
     // A small buffer lies in few slices, and SMs that share a line all queue at its one slice.
     int64_t chunks = INT64_MAX, sharers = 1;

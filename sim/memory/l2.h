@@ -52,7 +52,7 @@ typedef struct L2 {
     Dram dram;
     Tags tags;
     int64_t clock, write_clock; // bytes that entered, and that became dirty, on the whole GPU
-    int64_t near_bytes, dirty_limit;
+    int64_t near_bytes, far_bytes, dirty_limit;
 
     Server server;
     Server atomics, *slices; // all atomic units as one, and each alone
@@ -71,8 +71,8 @@ Ticks l2_read(L2 *l2, Ticks arrival, const L2Request *request);
 // Returns when the write is accepted.
 Ticks l2_write(L2 *l2, Ticks arrival, const L2Request *request);
 
-// When the atomic units take a line in which `repeats` lanes use one address.
-Ticks l2_atomic_turn(L2 *l2, Ticks arrival, const L2Request *request, int repeats);
+// When the atomic units take a line whose lanes at one address take `chain` in all.
+Ticks l2_atomic_turn(L2 *l2, Ticks arrival, const L2Request *request, Ticks chain);
 
 // Returns when the result reaches the warp.
 Ticks l2_atomic(L2 *l2, Ticks turn, const L2Request *request);

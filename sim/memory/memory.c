@@ -188,8 +188,13 @@ static Ticks store_line(Memory *memory, Ticks *at, const L2Request *request, boo
     return accepted + round_trip;
 }
 
-static Ticks update_line(Memory *memory, Ticks *at, const L2Request *request, int repeats) {
-    Ticks accepted = l2_atomic_turn(&memory->l2, send_data(memory, at, request), request, repeats);
+static Ticks update_line(Memory *memory, Ticks *at, const L2Request *request,
+                         const Instruction *instruction, int repeats) {
+    const Hardware *hardware = memory->hardware;
+    Milli latency =
+        instruction->flops ? hardware->l2.float_atomic_latency : hardware->l2.atomic_latency;
+    Ticks accepted = l2_atomic_turn(&memory->l2, send_data(memory, at, request), request,
+                                    ticks_from_milli(latency) * repeats);
     entries_hold(&memory->stores, accepted);
     return l2_atomic(&memory->l2, accepted, request);
 }
@@ -246,7 +251,7 @@ static MemoryTiming access_global(Memory *memory, Ticks now, const MemoryRequest
         line.access = lines.lines[i];
         sectors += sector_count(line.access.sectors);
         if (i) at += memory->line_ticks;
-        done = max64(done, atomic ? update_line(memory, &at, &line, i ? 1 : repeats)
+        done = max64(done, atomic ? update_line(memory, &at, &line, instruction, i ? 1 : repeats)
                            : operation == OP_STORE ? store_line(memory, &at, &line, cached)
                                                    : load_line(memory, &at, &line, cached));
     }

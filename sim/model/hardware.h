@@ -96,7 +96,7 @@ typedef struct Hardware {
         int64_t bytes_per_cycle, access_bytes;
         Milli write_pct, partial_write_cost, dirty_pct, fade;
         int64_t slices;
-        Milli atomic_interval, atomic_latency;
+        Milli atomic_interval, atomic_latency, float_atomic_latency;
     } l2;
     struct {
         Milli bandwidth_gbs;

@@ -70,7 +70,7 @@ typedef struct Instruction {
     Pipe pipe;
     uint16_t work;  // of a math pipe's lanes: 32 as a rule, 64 at half rate; for the tensor pipe,
                     // FP16 multiply-adds with FP32 sums (2048 for m16n8k16)
-    uint16_t flops; // per active thread
+    uint16_t flops; // per active thread; 1 marks an atomic as floating-point
     uint8_t stall;  // the compiler's cycles to the warp's next issue; 0 leaves it to the core
     bool yields;    // the scheduler does not stay with this warp
     bool defers;    // OP_BARRIER: the warp goes on through math, and waits at what follows that

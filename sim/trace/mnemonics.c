@@ -73,6 +73,8 @@ static const Mnemonic mnemonics[] = {
     {OTHER("stg", FORM_STORE, OP_STORE, PIPE_GLOBAL, access), .sized = true},
     {OTHER("atomg", FORM_ATOMIC, OP_ATOMIC, PIPE_GLOBAL, atomic), .sized = true},
     {OTHER("redg", FORM_STORE, OP_REDUCE, PIPE_GLOBAL, atomic), .sized = true},
+    {OTHER("atomg.f32", FORM_ATOMIC, OP_ATOMIC, PIPE_GLOBAL, atomic), .sized = true, .flops = 1},
+    {OTHER("redg.f32", FORM_STORE, OP_REDUCE, PIPE_GLOBAL, atomic), .sized = true, .flops = 1},
     {OTHER("lds", FORM_LOAD, OP_LOAD, PIPE_MIO, none), .sized = true},
     {OTHER("sts", FORM_STORE, OP_STORE, PIPE_MIO, none), .sized = true},
     {OTHER("atoms", FORM_ATOMIC, OP_ATOMIC, PIPE_MIO, atomic), .sized = true},

@@ -61,3 +61,9 @@ Test(stores, stores_that_fill_sectors_piece_by_piece_merge_in_l1) {
     expect_equal(run_toy("l1.merge_lines=2", pairs).results.dram_write_bytes, 1 << 20);
     expect_equal(run_toy("l1.merge_lines=1", pairs).results.dram_write_bytes, 2 << 20);
 }
+
+Test(stores, floating_point_atomics_on_one_address_have_their_own_latency) {
+    const char *settings = "l2.dirty_pct=50 l2.float_atomic_latency=3";
+    expect_near(toy_cycles(settings, "block 32; buffer a 4; repeat 100 { redg.f32 a[0], 1 }"),
+                3 * 3200, 100);
+}

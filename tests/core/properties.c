@@ -127,37 +127,13 @@ static void for_all_samples(void (*check)(const Sample *)) {
     if (!(condition))                                                                              \
     cr_assert_fail("seed %d: " #condition "\n%s", sample->seed, sample->trace.data)
 
-static void check_stalls(const Sample *sample) {
-    const Counters *counters = &sample->outcome.counters;
-    int64_t total = 0;
-    for (int stall = 0; stall < STALL_COUNT; stall++) {
-        HOLDS(counters->stall_cycles[stall] >= 0);
-        total += counters->stall_cycles[stall];
-    }
-    HOLDS(total == counters->warp_cycles);
-    HOLDS(counters->stall_cycles[STALL_SELECTED] == counters->instructions);
+static void check_invariants(const Sample *sample) {
+    const char *broken = broken_invariant(&sample->hardware, &sample->outcome);
+    cr_assert_null(broken, "seed %d: %s\n%s", sample->seed, broken, sample->trace.data);
 }
 
-Test(properties, stall_cycles_add_up_to_resident_warp_cycles) {
-    for_all_samples(check_stalls);
-}
-
-static void check_rates(const Sample *sample) {
-    const Results *results = &sample->outcome.results;
-    for (size_t i = 0; i < result_field_count; i++) {
-        if (!strstr(result_fields[i].name, "_pct")) continue;
-        double percent = *(const double *)((const char *)results + result_fields[i].offset);
-        cr_assert(percent >= 0 && percent <= 100 + 1e-9, "seed %d: %s is %g", sample->seed,
-                  result_fields[i].name, percent);
-    }
-    HOLDS(results->issued_per_scheduler <= (double)sample->hardware.scheduler.issue_width);
-    HOLDS(results->issued_per_scheduler <= results->eligible_per_scheduler);
-    HOLDS(results->eligible_per_scheduler <= results->active_per_scheduler);
-    HOLDS(results->achieved_pct <= results->theoretical_pct);
-}
-
-Test(properties, no_rate_passes_its_peak) {
-    for_all_samples(check_rates);
+Test(properties, stall_cycles_add_up_and_no_rate_passes_its_peak) {
+    for_all_samples(check_invariants);
 }
 
 static bool same_counters(const Counters *a, const Counters *b) {

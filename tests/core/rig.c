@@ -67,3 +67,28 @@ Error toy_failure(SmOptions options, const char *trace) {
     rig_close(&rig);
     return error;
 }
+
+#define REQUIRE(condition)                                                                         \
+    if (!(condition)) return #condition
+
+const char *broken_invariant(const Hardware *hardware, const Outcome *outcome) {
+    const Counters *counters = &outcome->counters;
+    const Results *results = &outcome->results;
+    int64_t total = 0;
+    for (int stall = 0; stall < STALL_COUNT; stall++) {
+        REQUIRE(counters->stall_cycles[stall] >= 0);
+        total += counters->stall_cycles[stall];
+    }
+    REQUIRE(total == counters->warp_cycles);
+    for (const ResultField *field = result_fields; field < result_fields + result_field_count;
+         field++) {
+        if (!strstr(field->name, "_pct")) continue;
+        double percent = *(const double *)((const char *)results + field->offset);
+        if (!(percent >= 0 && percent <= 100 + 1e-9)) return field->name;
+    }
+    REQUIRE(results->issued_per_scheduler <= (double)hardware->scheduler.issue_width);
+    REQUIRE(results->issued_per_scheduler <= results->eligible_per_scheduler);
+    REQUIRE(results->eligible_per_scheduler <= results->active_per_scheduler);
+    REQUIRE(results->achieved_pct <= results->theoretical_pct);
+    return NULL;
+}

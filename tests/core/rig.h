@@ -27,6 +27,9 @@ Outcome run_toy(const char *settings, const char *trace);
 Cycle toy_cycles(const char *settings, const char *trace);
 Error toy_failure(SmOptions options, const char *trace);
 
+// What must hold after any run. Returns the first thing that does not, or NULL.
+const char *broken_invariant(const Hardware *hardware, const Outcome *outcome);
+
 #define expect_equal(actual, expected)                                                             \
     cr_expect_eq((actual), (expected), #actual " is %lld, not %lld", (long long)(actual),          \
                  (long long)(expected))

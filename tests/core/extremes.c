@@ -1,0 +1,146 @@
+// Every key at its lowest and its highest value: the run ends, the invariants hold, and the time
+// moves the way that the key's description says.
+#include <criterion/criterion.h>
+#include <string.h>
+
+#include "base/alloc.h"
+#include "rig.h"
+
+// A GPU with few SMs and small caches, so that short traces reach every limit.
+#define SMALL_H100                                                                                 \
+    "gpu.sm_count=4 dram.bandwidth_gbs=100 l2.bytes=64K l2.bytes_per_cycle=128 launch.latency=100"
+
+static const char *const traces[] = {
+    // The latency of each unit
+    "block 32; grid 4; smem 4K; repeat 3 { s2r x; ldc y; fadd x, x, y; imad x, x; iadd x, x\n"
+    "hfma2 x, x; dfma x, x; mufu x, x; hmma x, x; shfl x, x; lds x, shared[lane * 2], x\n"
+    "ldg x, l1, x; ldg x, l2, x; sts shared, x; mov x; isetp p, x; bra p; bar; bar }",
+    // The rate of each pipe
+    "block 256; grid 8; mov a; mov b; repeat 2 { for j in 0..4 { ffma f[j], a, f[j], b }\n"
+    "for j in 0..4 { imad i[j], a }; for j in 0..4 { iadd k[j], a }\n"
+    "for j in 0..4 { hadd2 h[j], a }; imad.wide w, a; dadd d, a }",
+    "block 256; grid 8; smem 4K; repeat 4 { atoms x, shared[0]; ldc y; ldc z; bar; shfl s }",
+    "block 512; repeat 8 { fadd x; fadd y; fadd z; imad i }",
+    "block 256; repeat 4 { mufu x; mufu y }",
+    // Residency and the dispatcher
+    "block 32; grid 400; nop",
+    "block 64; grid 200; regs 40; smem 8K; barriers 2; ldg v, dram; fadd v, v",
+    // Streams, scatters and atomics
+    "block 256; grid 32; buffer a 1M; buffer b 1M\n"
+    "for j in 0..2 { ldg.128 v[j], a[gid * 2 + j] }; for j in 0..2 { stg.128 b[gid * 2 + j], v[j] "
+    "}",
+    "block 128; grid 4; buffer a 64M; buffer b 64M\n"
+    "for i in 0..4 { ldg v, a[hash(gid + i * 512) % 16M]; stg b[(gid + i * 512) * 64], v }",
+    "block 64; grid 4; buffer a 4; buffer b 8K\n"
+    "repeat 2 { atomg v, a[0], 1; redg.f32 a[0], v; atomg w, b[gid * 8], 1 }",
+    // Rereading what L1 holds, what one half of L2 holds, and what neither does
+    "block 32; grid 1; buffer a 40K; for i in 0..640 { ldg v, a[i % 320 * 32 + lane], v }",
+    "block 32; grid 1; buffer a 40K; for i in 0..640 { ldg.cg v, a[i % 320 * 32 + lane], v }",
+    "block 128; grid 4; buffer a 48K\n"
+    "for i in 0..12 { ldg.cg.128 v, a[(bid + i / 6 * 2) % 4 * 768 + i % 6 * 128 + tid] }",
+};
+
+// Keys that shorten a run as they rise. All others lengthen it, but for those in `no_direction`.
+static const char *const faster[] = {
+    "gpu.sm_count",
+    "sm.",
+    "launch.dispatch_slack",
+    "registers.banks",
+    "scheduler.issue_width",
+    ".lanes",
+    "queue_depth",
+    "shared.banks",
+    "l1.bytes",
+    "l1.max_",
+    "l1.merge_lines",
+    "bytes_per_cycle",
+    "l2.bytes",
+    "l2.slack",
+    "l2.write_pct",
+    "l2.dirty_pct",
+    "l2.fade",
+    "l2.slices",
+    "dram.bandwidth_gbs",
+    "dram.read_pct",
+    "dram.write_pct",
+    "dram.scattered_pct",
+    "dram.page_bytes",
+    "dram.slack",
+};
+
+// docs/model.md says why each of these has none, or which other setting it needs to have one.
+static const char *const no_direction[] = {
+    "sm.max_threads_per_block",
+    "registers.max_per_thread",
+    "registers.given_to",
+    "registers.warp_rounding",
+    "registers.read_slack",
+    "scheduler.policy",
+    "scheduler.active_warps",
+    "scheduler.yield_after",
+    "pipes.uniform.",
+    "l1.min_bytes",
+    "sm.barriers",
+    "pipes.fp16.on_fp32",
+    "adu.queue_depth",
+    "dram.interleave_bytes",
+    "dram.load_window",
+    "dram.refresh_pct",
+};
+
+static bool mentions(const char *key, const char *const *parts, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (strstr(key, parts[i])) return true;
+    return false;
+}
+
+// The cycles of a run whose invariants hold, or 0 for a launch that is refused.
+static Cycle checked_cycles(const Hardware *hardware, const char *trace, const char *key) {
+    Rig rig;
+    Error error;
+    if (!rig_open(&rig, hardware, trace, (SmOptions){0}, &error)) return 0;
+    cr_assert(sm_run(rig.sm, END_OF_TIME, &error), "%s: %s", key, error.message);
+    Outcome outcome = {sm_results(rig.sm), sm_counters(rig.sm)};
+    rig_close(&rig);
+    const char *broken = broken_invariant(hardware, &outcome);
+    cr_assert_null(broken, "%s: %s\n%s", key, broken, trace);
+    return outcome.results.cycles;
+}
+
+// A value that contradicts another key must be named. It, or one that refuses the launch, is moved
+// halfway to the usual value until the trace runs.
+static double cycles_near(const Hardware *usual, const HardwareKey *key, int64_t value,
+                          const char *trace) {
+    Hardware hardware = *usual;
+    int64_t *member = (int64_t *)((char *)&hardware + key->offset), usual_value = *member;
+    for (*member = value;; *member = usual_value + (*member - usual_value) / 2) {
+        Error error;
+        bool valid = hardware_check(&hardware, &error);
+        cr_assert(valid || strstr(error.message, key->name), "%s: %s", key->name, error.message);
+        Cycle cycles = valid ? checked_cycles(&hardware, trace, key->name) : 0;
+        if (cycles) return (double)cycles;
+        cr_assert_neq(*member, usual_value, "the usual GPU refuses %s", trace);
+    }
+}
+
+static void try_key(const Hardware *usual, const HardwareKey *key) {
+    bool speeds_up = mentions(key->name, faster, COUNT_OF(faster));
+    double best = 1, worst = 1;
+    for (size_t i = 0; i < COUNT_OF(traces); i++) {
+        double low = cycles_near(usual, key, key->lowest, traces[i]);
+        double high = cycles_near(usual, key, key->highest, traces[i]);
+        double ratio = speeds_up ? low / high : high / low;
+        if (ratio > best) best = ratio;
+        if (ratio < worst) worst = ratio;
+    }
+    if (mentions(key->name, no_direction, COUNT_OF(no_direction))) return;
+    // Another order of issue or another draw can move one short run a little the other way.
+    cr_expect(best > 1 && best * worst > 1, "%s: between %.3f and %.3f times as %s", key->name,
+              worst, best, speeds_up ? "fast" : "slow");
+}
+
+Test(extremes, each_key_at_both_ends_of_its_range) {
+    Hardware usual = rig_hardware("h100", SMALL_H100);
+    for (const HardwareKey *key = hardware_keys; key < hardware_keys + hardware_key_count; key++)
+        if (key->type != KEY_TEXT && key->type != KEY_SIZES) try_key(&usual, key);
+}

@@ -59,7 +59,8 @@ static Settings all_settings(const Plan *plan) {
 
 static bool check_name(const Known *known, const Setting *setting, Error *error) {
     const char *name = setting->name;
-    if (setting->kind == SETTING_DESIGN && (known_param(known, name) || column_is_reserved(name)))
+    if (setting->kind == SETTING_DESIGN &&
+        (known_param(known, name) || column_is_reserved(name) || hardware_find_key(name, error)))
         return error_set(
             error, "'%.100s' already names a column; call these designs something else", name);
     if (setting->kind != SETTING_PARAM || known->failed || known_param(known, name)) return true;

@@ -110,6 +110,7 @@ Test(study_file, an_error_names_its_place_and_cause) {
         {"vary: {n: 1}\nplot: {kind: pie}", ":3:14:", "lines or heatmap"},
         {"budget: lots", ":2:9:", "whole number"},
         {"vary: {n: 1, design: {a: {n: 2}}}", "smsim:", "both set n"},
+        {"vary: {dram.latency: {a: {n: 2}}}", "smsim:", "already names a column"},
         {"vary: {cycles: {a: {n: 2}}}", "smsim:", "already names a column"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

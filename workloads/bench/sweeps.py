@@ -51,7 +51,7 @@ def flat_memory(program: str, folder: Path) -> None:
 
 
 def explain_times(program: str) -> None:
-    traces = sorted(Path(__file__).parent.parent.glob("traces/*.trace"))
+    traces = sorted(Path(__file__).resolve().parents[2].glob("traces/*.trace"))
     costs = sorted((measure(program, "explain", str(trace)), trace.stem) for trace in traces)
     print(f"\nexplain, on {len(traces)} traces{'':11}time       CPU")
     for rank, (cost, name) in (("median", costs[len(costs) // 2]), ("second", costs[-2]), ("slowest", costs[-1])):

@@ -123,6 +123,8 @@ void arguments_free(Arguments *arguments) {
     free(arguments->settings.items);
     free(arguments->expectations.items);
     free(arguments->defines.items);
+    free(arguments->axes.items);
+    free(arguments->baselines.items);
     free(arguments->versus.items);
     free(arguments->kernel_arguments.items);
 }

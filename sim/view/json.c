@@ -1,6 +1,5 @@
 #include "view/json.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -32,7 +31,7 @@ static void new_line(const Json *json, int depth) {
 static void begin_member(Json *json, const char *key) {
     const char *space = json->indented_levels > 0 ? " " : "";
     bool own_line = json->depth > 0 && json->depth <= json->indented_levels;
-    if (json->has_member) text_printf(json->out, ",%s", own_line ? "" : space);
+    if (json->has_member) text_add(json->out, own_line || !space[0] ? "," : ", ");
     if (own_line) new_line(json, json->depth);
     json->has_member = true;
     if (!key) return;
@@ -70,9 +69,15 @@ void json_end_array(Json *json) {
     end(json, "]");
 }
 
+// Without printf, which is slow in WebAssembly, where a timeline is mostly integers.
 void json_put_integer(Json *json, const char *key, int64_t value) {
+    char digits[20], *const end = digits + sizeof digits, *first = end;
+    for (uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value; rest || first == end;
+         rest /= 10)
+        *--first = (char)('0' + rest % 10);
+    if (value < 0) *--first = '-';
     begin_member(json, key);
-    text_printf(json->out, "%" PRId64, value);
+    text_add_bytes(json->out, first, (size_t)(end - first));
 }
 
 void json_put_real(Json *json, const char *key, double value) {

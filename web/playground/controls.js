@@ -152,7 +152,12 @@ export class Controls {
    * @param {State} state
    * @param {Inputs} inputs
    */
-  #showParams(state, { params }) {
+  #showParams(state, inputs) {
+    // A value that keeps the trace from being read still needs its control, to be undone.
+    const unread = Object.keys(state.defines).filter(
+      (name) => !inputs.params.some((param) => param.name === name),
+    );
+    const params = [...inputs.params, ...unread.map((name) => ({ name, value: "", help: "" }))];
     const elements = params.map(({ name, value, help }) => {
       const control = this.#control("defines", name, name, help);
       control.show(state.defines[name], value, paramStops);

@@ -20,6 +20,7 @@ import {
 } from "./state.js";
 
 const TYPING_PAUSE_MS = 200;
+const SLOW_RUN_MS = 500;
 const LINK_PAUSE_MS = 400; // browsers limit how often a page may rewrite its address
 const FEWEST_CYCLES_ORDERED = 256;
 /** @type {Inputs} */
@@ -35,6 +36,7 @@ export class Playground {
   #address = ""; // as last read or written
   #typing = 0;
   #linking = 0;
+  #slowing = 0;
 
   /** @param {Catalog} catalog */
   constructor(catalog) {
@@ -143,7 +145,7 @@ export class Playground {
     // Where the limit of spans cuts a window short, the part before the view must not use them up.
     const wide = place && place.cycles > FEWEST_CYCLES_ORDERED;
     this.engine.run(jobOf(this.catalog, this.state), [wide ? Math.floor(place.from) : start, end]);
-    document.body.dataset.state = "running";
+    this.#showRunning();
   }
 
   stop() {
@@ -177,7 +179,7 @@ export class Playground {
       if (!declared.includes(name)) delete this.state.defines[name];
     }
     this.#notice = "";
-    document.body.dataset.state = "running";
+    this.#showRunning();
     clearTimeout(this.#typing);
     this.#typing = window.setTimeout(() => this.run(), TYPING_PAUSE_MS);
   }
@@ -203,6 +205,17 @@ export class Playground {
     this.controls.show(this.state, this.#inputs);
   }
 
+  #showRunning() {
+    document.body.dataset.state = "running";
+    this.#slowing ||= window.setTimeout(() => document.body.classList.add("slow"), SLOW_RUN_MS);
+  }
+
+  #clearSlowness() {
+    clearTimeout(this.#slowing);
+    this.#slowing = 0;
+    document.body.classList.remove("slow");
+  }
+
   #saveSoon() {
     clearTimeout(this.#linking);
     this.#linking = window.setTimeout(() => this.save(), LINK_PAUSE_MS);
@@ -213,6 +226,7 @@ export class Playground {
    * @param {string} words
    */
   #setStatus(state, words) {
+    this.#clearSlowness();
     document.body.dataset.state = state;
     byId("status").textContent = words;
   }
@@ -246,7 +260,8 @@ export class Playground {
     if (!run) return;
     this.#run = run;
     this.#draw();
-    if (!settled) return;
+    this.#clearSlowness();
+    if (!settled) return this.#showRunning();
     this.lessonPanel.showChecks(this.state, checks ?? []);
     this.#setStatus("done", `${countOf(run.results.cycles, "cycle")}, ${run.results.bound} bound`);
   }

@@ -6,7 +6,10 @@ import { ReportView } from "../views/view.js";
 /** @type {{version: string, glossary: Glossary, runs: Run[]}} */
 const { version, glossary, runs } = JSON.parse(byId("data").textContent ?? "");
 
-const title = [...new Set(runs.map((run) => `${run.kernel} on ${run.gpu}`))].join(" and ");
+const [kernels, gpus] = [runs.map((run) => run.kernel), runs.map((run) => run.gpu)].map((names) =>
+  [...new Set(names)].join(" and "),
+);
+const title = `${kernels} on ${gpus}`;
 document.title = `${title} · smsim`;
 byId("title").textContent = title;
 byId("footer").textContent =

@@ -1,5 +1,6 @@
 // Times each lesson from a slider's input event to the frame that shows its result.
-// Exits 1 if a lesson's median misses the target.
+// The last column is the mean processor time of a redraw in all of Chromium's processes, which a
+// busy machine changes less. Exits 1 if a lesson's median misses the target.
 import { PLAYGROUND, launch, settled, smsim, visit } from "./browser.js";
 
 const TARGET_MS = 100;
@@ -19,6 +20,7 @@ async function timeMoves(moves) {
     });
   document.querySelector(".timeline-section").scrollIntoView();
   const times = [];
+  let redraws = 0;
   for (const slider of document.querySelectorAll("#controls [type=range]:not(details *)")) {
     const step = slider.value === slider.max ? -1 : 1;
     for (let move = 0; move < moves; move++) {
@@ -27,27 +29,41 @@ async function timeMoves(moves) {
       slider.valueAsNumber += move % 2 ? -step : step;
       slider.dispatchEvent(new Event("input"));
       await redrawn();
-      if (document.body.dataset.state === "done") times.push(performance.now() - start);
+      if (document.body.dataset.state !== "done") continue;
+      times.push(performance.now() - start);
+      redraws++;
     }
     slider.parentElement.querySelector("button").click();
     await redrawn();
+    redraws++;
   }
-  return times.sort((a, b) => a - b);
+  return { times: times.sort((a, b) => a - b), redraws };
 }
 
 const browser = await launch();
 try {
-  console.log("lesson  moves  median  90th  slowest (ms)");
+  const inspector = await browser.newBrowserCDPSession();
+  const processorMs = async () => {
+    const { processInfo } = await inspector.send("SystemInfo.getProcessInfo");
+    return 1000 * processInfo.reduce((total, { cpuTime }) => total + cpuTime, 0);
+  };
+  console.log("lesson  moves  median  90th  slowest  processor (ms)");
   for (const { number } of JSON.parse(smsim("lesson", "--json")).lessons) {
-    const times = await visit(browser, `${PLAYGROUND}#lesson=${number}`, async (page) => {
-      await settled(page);
-      return page.evaluate(timeMoves, MOVES_PER_SLIDER);
-    });
+    const { times, processor } = await visit(
+      browser,
+      `${PLAYGROUND}#lesson=${number}`,
+      async (page) => {
+        await settled(page);
+        const before = await processorMs();
+        const { times, redraws } = await page.evaluate(timeMoves, MOVES_PER_SLIDER);
+        return { times, processor: ((await processorMs()) - before) / redraws };
+      },
+    );
     const [median, ninetieth, slowest] = [0.5, 0.9, 1].map(
       (share) => times[Math.ceil(share * times.length) - 1],
     );
-    const cells = [number, times.length, median, ninetieth, slowest];
-    console.log(cells.map((cell, i) => cell.toFixed(0).padStart([6, 7, 8, 6, 9][i])).join(""));
+    const cells = [number, times.length, median, ninetieth, slowest, processor];
+    console.log(cells.map((cell, i) => cell.toFixed(0).padStart([6, 7, 8, 6, 9, 11][i])).join(""));
     if (median > TARGET_MS) process.exitCode = 1;
   }
 } finally {

@@ -100,6 +100,13 @@ test("a launch that cannot fit says why, and its slider brings it back", () =>
     assert.equal(await page.innerText("#notice"), "");
   }));
 
+test("a param that keeps the trace from being read can be reset", () =>
+  open({ example: "copy", "D.bits": "7" }, async (page) => {
+    assert.equal(await settled(page), "error");
+    await press(page, "Reset bits");
+    assert.equal(await settled(page), "done");
+  }));
+
 test("stepping goes cycle by cycle, and anywhere in a long run", () =>
   open(ONE_WARP, async (page) => {
     const last = (await cycles(page)) - 1;

@@ -120,7 +120,7 @@ function historyChart(measure, runs, width, pick) {
   const series = runs.map((run) => mergeBins(run.bins.end, measure.values(run), stepCycles));
   const highest = Math.max(...runs.map(measure.goal), ...series.flat().map((step) => step.value));
   const format = measure.bytes ? byteSize : compact;
-  const unit = measure.bytes && highest > 4096 ? 1024 : 1;
+  const unit = measure.bytes && highest > 1400 ? 1024 : 1;
   const x = linearAxis(cycles, [box.left, box.right], 56, compact);
   const y = linearAxis(highest * 1.05, [box.bottom, box.top], 24, format, unit);
 

@@ -4,7 +4,7 @@
 import { chartBox, chartFrame, logAxis } from "./chart.js";
 import { html, svg } from "./dom.js";
 import { compact, figure, percent } from "./format.js";
-import { RUN_COLOURS } from "./palette.js";
+import { INK, RUN_COLOURS } from "./palette.js";
 
 /**
  * @typedef {object} Standing
@@ -46,39 +46,38 @@ function powersAround(values, margin) {
 
 /**
  * @param {Standing} standing
- * @param {{box: Box, x: Axis, y: Axis}} plot
- * @param {string} colour
- * @param {boolean} above where the words go
- * @returns {SVGElement[]}
+ * @returns {string[]} a name for the slope, and for each flat roof
  */
-function roofLines({ bandwidth, roofs, peak }, { box, x, y }, colour, above) {
+function roofNames({ bandwidth, roofs }) {
+  return [
+    `DRAM ${figure(bandwidth)} GB/s`,
+    ...roofs.map(({ name, rate }) => `${name} peak ${figure(rate)}`),
+  ];
+}
+
+/**
+ * @param {Standing} standing
+ * @param {{box: Box, x: Axis, y: Axis}} plot
+ * @param {string} stroke
+ * @returns {SVGElement[]} the lines, and then their names
+ */
+function roofLines(standing, { box, x, y }, stroke) {
+  const { bandwidth, roofs, peak } = standing;
   const foot = Math.max(x.ticks[0], y.ticks[0] / bandwidth);
   const [footX, footY] = [x.at(foot), y.at(foot * bandwidth)];
   const [ridgeX, ridgeY] = [x.at(peak / bandwidth), y.at(peak)];
   const angle = (Math.atan2(ridgeY - footY, ridgeX - footX) * 180) / Math.PI;
-  const middle = `translate(${(footX + ridgeX) / 2} ${(footY + ridgeY) / 2}) rotate(${angle})`;
-  const offset = above ? -7 : 16;
-  const style = `fill:${colour}`;
+  const transform = `translate(${(footX + ridgeX) / 2} ${(footY + ridgeY) / 2}) rotate(${angle})`;
   const flats = roofs.map(
     ({ rate }) => `M${Math.max(footX, x.at(rate / bandwidth))} ${y.at(rate)}H${box.right}`,
   );
+  const d = `M${footX} ${footY}L${ridgeX} ${ridgeY}${flats.join("")}`;
+  const [slopeName, ...flatNames] = roofNames(standing);
   return [
-    svg("path", {
-      class: "roof",
-      stroke: colour,
-      d: `M${footX} ${footY}L${ridgeX} ${ridgeY}${flats.join("")}`,
-    }),
-    svg(
-      "text",
-      { class: "middle halo", transform: middle, y: offset, style },
-      `DRAM ${figure(bandwidth)} GB/s`,
-    ),
-    ...roofs.map(({ name, rate }) =>
-      svg(
-        "text",
-        { class: "end halo", x: box.right - 14, y: y.at(rate) + offset, style },
-        `${name} peak: ${figure(rate)}`,
-      ),
+    svg("path", { class: "roof", stroke, d }),
+    svg("text", { class: "middle halo", transform, y: -9 }, slopeName),
+    ...roofs.map(({ rate }, i) =>
+      svg("text", { class: "end halo", x: box.right, y: y.at(rate) - 9 }, flatNames[i]),
     ),
   ];
 }
@@ -121,19 +120,20 @@ export function rooflineView(runs, width) {
   );
   const chart = chartFrame(box, x, y, `${work} per DRAM byte`, "Roofline");
 
-  const machines = new Set(standings.map((at) => JSON.stringify([at.bandwidth, at.roofs])));
-  for (const [i, at] of standings.slice(0, machines.size).entries()) {
-    const above =
-      i === 0 ? at.peak >= standings[machines.size - 1].peak : at.peak > standings[0].peak;
-    chart.append(
-      ...roofLines(at, { box, x, y }, machines.size > 1 ? RUN_COLOURS[i] : "#14213d", above),
-    );
+  // Two sets of names would run into each other, so those go in the sentences.
+  if (new Set(standings.map((at) => roofNames(at).join())).size === 1) {
+    chart.append(...roofLines(standings[0], { box, x, y }, INK));
+  } else {
+    for (const [i, at] of standings.entries()) {
+      chart.append(roofLines(at, { box, x, y }, RUN_COLOURS[i])[0]);
+      sentences[i] += ` Its roofs: ${roofNames(at).join("; ")}.`;
+    }
   }
   for (const [i, { rate, intensity }] of standings.entries()) {
     const [cx, cy] = [Math.min(x.at(intensity), box.right), y.at(rate)];
     chart.append(
-      svg("circle", { class: "point", cx, cy, r: names[i] ? 9 : 7, fill: RUN_COLOURS[i] }),
-      svg("text", { class: "middle letter", x: cx, y: cy + 4 }, names[i]),
+      svg("circle", { class: "point", cx, cy, r: 8 - 2 * i, fill: RUN_COLOURS[i] }),
+      svg("text", { class: "middle halo letter", x: cx + (i ? 14 : -15), y: cy + 5 }, names[i]),
     );
   }
   return html(

@@ -6,6 +6,8 @@ import { ISSUED, stallBackground, swatch } from "./palette.js";
 
 // Of the warp-cycles; a line with more is followed by its cause.
 const NOTABLE_SHARE = 0.05;
+// A longer source scrolls by itself, and starts at its busiest line.
+const MOST_LINES_IN_FULL = 60;
 
 /**
  * @param {Glossary} glossary
@@ -58,12 +60,24 @@ export function sourceView({ source }, glossary) {
   const legend = legendItems(glossary, (stall) =>
     source.lines.some((line) => line.stalls?.[stall]),
   );
+  const listing = table(
+    "Source",
+    "source",
+    ["Line", "Share", "Warp-cycles", "Source", "Issued"],
+    rows,
+  );
+  if (rows.length > MOST_LINES_IN_FULL) {
+    listing.classList.add("long");
+    requestAnimationFrame(() => {
+      listing.scrollTop = rows[cycles.indexOf(most)].offsetTop - listing.clientHeight / 2;
+    });
+  }
   const omitted = `Not shown: the ${countOf(source.omitted, "line")} with the fewest warp-cycles.`;
   return html(
     "div",
     {},
     html("ul", { class: "legend" }, legend),
-    table("Source", "source", ["Line", "Share", "Warp-cycles", "Source", "Issued"], rows),
+    listing,
     source.omitted > 0 && html("p", { class: "note" }, omitted),
   );
 }

@@ -211,9 +211,9 @@ export class Timeline {
   #step(direction, toIssue) {
     const { from } = this.#view();
     const cursor = this.place?.cursor ?? null;
-    if (cursor === null) return this.goTo(Math.ceil(from));
+    if (cursor === null && !toIssue) return this.goTo(Math.ceil(from));
     const { start, end, cycles } = this.#recorded;
-    const now = Math.min(cursor, cycles - 1);
+    const now = Math.min(cursor ?? Math.ceil(from) - 1, cycles - 1);
     this.goTo(
       toIssue
         ? clamp(nextIssue(this.#shownRows(), now, direction), start - 1, end)

@@ -25,6 +25,8 @@ const GROUP_GAP = 8;
 const ROWS_HEIGHT = 520; // which rows share, within these bounds:
 const [THINNEST_ROW, TALLEST_ROW, THINNEST_LABELLED_ROW] = [5, 28, 11];
 const THINNEST_ISSUE = 1.5;
+const THINNEST_HATCHED = 4;
+const MOST_WIDENED_SHARE = 0.06; // of a row
 export const EMPTY_SLOT_COLOUR = "#e4e7ed";
 
 export class TimelinePainter {
@@ -196,20 +198,17 @@ export class TimelinePainter {
     const height = band - (band >= 16 ? 2 : 1);
     if (row.slot === null) this.#paintEmptySlots(Math.min(from + cycles, end), top, height);
     const shown = row.spans.slice(spanIndex(row, from), spanIndex(row, from + cycles) + 1);
-    // Issues go last, so that they still show where a cycle is thinner than a pixel.
-    for (const span of shown) if (span.stall !== ISSUED) this.#paintSpan(span, row, top, height);
+    for (const span of shown) if (span.stall !== ISSUED) this.#paintSpan(span, top, height, 0);
+
+    // Issues thinner than a pixel are widened so that they show, but not until they mislead.
     const issues = shown.filter((span) => span.stall === ISSUED);
-    if (row.slot !== null && this.pitch < 3 && issues.length * 20 < this.scene.width) {
+    const least = Math.min(THINNEST_ISSUE, (MOST_WIDENED_SHARE * this.scene.width) / issues.length);
+    if (this.pitch < least && least === THINNEST_ISSUE && row.slot !== null) {
       this.context.fillStyle = "#fff";
-      for (const span of issues)
-        this.context.fillRect(
-          this.#x(span.start) - 1,
-          top,
-          Math.max(this.pitch, THINNEST_ISSUE) + 2,
-          height,
-        );
+      for (const { start } of issues)
+        this.context.fillRect(this.#x(start) - 1, top, least + 2, height);
     }
-    for (const span of issues) this.#paintSpan(span, row, top, height);
+    for (const span of issues) this.#paintSpan(span, top, height, least);
   }
 
   /**
@@ -229,11 +228,11 @@ export class TimelinePainter {
 
   /**
    * @param {Span} span
-   * @param {Row} row
    * @param {number} top
    * @param {number} height
+   * @param {number} least its width
    */
-  #paintSpan(span, row, top, height) {
+  #paintSpan(span, top, height, least) {
     const { context, pitch } = this;
     const look = this.looks[span.stall];
     const snap = pitch >= 1.5 ? Math.round : Number;
@@ -242,8 +241,7 @@ export class TimelinePainter {
     if (right <= left) return;
     this.stalls.add(span.stall);
     const issued = span.stall === ISSUED;
-    const least = !issued ? 0 : row.slot === null ? THINNEST_ISSUE / 2 : THINNEST_ISSUE;
-    context.fillStyle = look.fill;
+    context.fillStyle = right - left < THINNEST_HATCHED ? look.colour : look.fill;
     context.fillRect(left, top, Math.max(right - left, least), height);
     if (height < THINNEST_LABELLED_ROW + 1 || right - left < 20) return;
 

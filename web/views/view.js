@@ -109,7 +109,7 @@ export class ReportView {
     this.#width = root.clientWidth;
     root.classList.toggle("compares", compares);
     root.classList.toggle("roomy", this.#width >= NARROWEST_PAIR);
-    const [width, rooflineWidth] = [bodies.history.clientWidth, bodies.roofline.clientWidth];
+    const [width, rooflineWidth] = [bodies.timeline.clientWidth, bodies.roofline.clientWidth];
 
     fill(bodies.verdict, compares && speedUpView(runs), this.#each(verdictView));
     this.earlierTimeline.element.hidden = !compares;

@@ -8,15 +8,16 @@
 // The instructions that the spans so far name.
 typedef struct Cast {
     const Workload *workload;
-    uint32_t *numbers; // by instruction; 0 until it is named
-    LIST(const Instruction *) members;
+    uint32_t *numbers;    // by instruction; 0 until it is named
+    LIST(size_t) members; // their indices
 } Cast;
 
 static uint32_t cast_number(Cast *cast, const Instruction *instruction) {
     if (!instruction) return 0;
-    uint32_t *number = &cast->numbers[instruction - cast->workload->instructions];
+    size_t index = (size_t)(instruction - cast->workload->instructions);
+    uint32_t *number = &cast->numbers[index];
     if (*number == 0) {
-        *LIST_PUSH(cast->members) = instruction;
+        *LIST_PUSH(cast->members) = index;
         *number = (uint32_t)cast->members.count;
     }
     return *number;
@@ -25,7 +26,7 @@ static uint32_t cast_number(Cast *cast, const Instruction *instruction) {
 static void add_cast(const Cast *cast, Json *json) {
     json_begin_array(json, "instructions");
     for (size_t i = 0; i < cast->members.count; i++) {
-        const Instruction *instruction = cast->members.items[i];
+        const Instruction *instruction = &cast->workload->instructions[cast->members.items[i]];
         json_begin_object(json, NULL);
         json_put_integer(json, "line", instruction->line);
         json_put_string(json, "mnemonic", instruction->mnemonic);

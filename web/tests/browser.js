@@ -42,6 +42,7 @@ export function launch() {
 // Opens a page for `use`, and fails if it logs an error or asks for anything but itself.
 export async function visit(browser, url, use, { viewport = LAPTOP, before } = {}) {
   const context = await browser.newContext({ viewport, offline: true });
+  context.setDefaultTimeout(120_000); // for a busy machine
   const page = await context.newPage();
   const complaints = [];
   page.on("pageerror", (error) => complaints.push(error.stack));

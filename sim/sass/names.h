@@ -1,4 +1,5 @@
-// Kernel names as users know them. The caller frees each string.
+// Kernel names as users know them. The caller frees each string. A symbol that cannot be
+// demangled within the limits stays as it is.
 #pragma once
 #include "sass/cursor.h"
 

@@ -1,0 +1,25 @@
+# Needs clang with libFuzzer. FUZZFLAGS go to libFuzzer. docs/building.md says more.
+FUZZ_TARGETS = trace config study listing log
+FUZZ ?= $(FUZZ_TARGETS)
+FUZZ_SECONDS ?= 60
+FUZZ_BUILD = build/fuzz
+FUZZ_OBJECTS = $(BUILD)/tests/fuzz/targets.o $(BUILD)/tests/fuzz/checks.o
+# No path in an input reaches the disk; see tests/fuzz/targets.c.
+FUZZ_LINK_FLAGS = -Wl,--wrap=input_read
+
+.PHONY: fuzz fuzzers
+
+fuzz: $(FUZZ:%=run-fuzzer/%) ## fuzz each reader for FUZZ_SECONDS; FUZZ="trace log" picks some
+
+fuzzers:
+	@$(MAKE) --no-print-directory CC=clang VARIANT=sanitize BUILD=$(FUZZ_BUILD) \
+		CFLAGS=-fsanitize=fuzzer-no-link $(FUZZ:%=$(FUZZ_BUILD)/fuzz-%)
+
+run-fuzzer/%: fuzzers
+	tests/fuzz/libfuzzer/run.sh $(FUZZ_BUILD) $* -max_total_time=$(FUZZ_SECONDS) $(FUZZFLAGS)
+
+$(FUZZ_TARGETS:%=$(BUILD)/fuzz-%): $(BUILD)/fuzz-%: $(wildcard tests/fuzz/libfuzzer/*.c) $(FUZZ_OBJECTS) $(LIBRARY)
+	@$(LINK) $(LANGUAGE_FLAGS) -Itests -DFUZZ_TARGET=fuzz_$* -fsanitize=fuzzer $(FUZZ_LINK_FLAGS) \
+		$^ $(LIBRARIES) -o $@
+
+$(BUILD)/test-fuzz: TEST_LIBRARIES += $(FUZZ_LINK_FLAGS)

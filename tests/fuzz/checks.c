@@ -1,0 +1,109 @@
+// What the targets share: a short run, its views, and the rules that any output must keep.
+#include "core/recorder.h"
+#include "sass/sass.h"
+#include "targets.h"
+#include "view/page_data.h"
+#include "view/timeline.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { WORK_BUDGET = 400, MOST_SPANS = 100 };
+
+void fuzz_fail(const char *condition, const char *file, int line) {
+    (void)fprintf(stderr, "%s:%d: not true: %s\n", file, line, condition);
+    abort();
+}
+
+const Hardware *fuzz_choose_gpu(size_t *choices) {
+    static const char *const names[] = {"toy", "ada", "h100", "t4", "gtx280"};
+    static Hardware gpus[COUNT_OF(names)];
+    size_t choice = fuzz_choose(choices, COUNT_OF(names));
+    Error error;
+    if (!gpus[choice].gpu.sm_count) {
+        Input input;
+        REQUIRE(input_open(CONFIG_SHELF, names[choice],
+                           &(Input){.source.name = "", .builtin = true}, MAX_YAML_BYTES, &input,
+                           &error));
+        REQUIRE(config_load_input(&input, NULL, 0, &gpus[choice], &error));
+        input_free(&input);
+    }
+    return &gpus[choice];
+}
+
+void fuzz_check_text(Text *out) {
+    REQUIRE(strlen(text_string(out)) == out->length);
+    text_free(out);
+}
+
+bool fuzz_refused(const Error *error) {
+    REQUIRE(error->message[0]);
+    Text out = {0};
+    error_render(error, &out);
+    error_summarize(error, &out);
+    fuzz_check_text(&out);
+    return false;
+}
+
+static void draw_report(const Run *run, size_t choices) {
+    Report report = run_report(run);
+    Text out = {0};
+    Json json = {.out = &out};
+    report_text(&report, &out);
+    if (fuzz_choose(&choices, 2)) {
+        report_lines(&report, &out);
+        report_csv(&report, &(Csv){.out = &out});
+    } else {
+        json_begin_object(&json, NULL);
+        report_json(&report, &json);
+        report_lines_json(&report, &json);
+        json_end_object(&json);
+    }
+    fuzz_check_text(&out);
+}
+
+static void draw_timeline(const Run *run, const Recording *recording, size_t choices) {
+    Timeline timeline = {run->workload->name, &run->hardware, run->workload, recording};
+    TimelineStyle style = {.width = 80, .excerpt = true, .overview = true};
+    PageRun page = {run_report(run), recording, "", sm_warnings(run->sm),
+                    sass_is_listing(run->workload->source)};
+    Legend legend = {0};
+    Text out = {0};
+    switch (fuzz_choose(&choices, 4)) {
+    case 0:
+        timeline_text(&timeline, style, &legend, &out);
+        timeline_legend(&legend, style, &out);
+        break;
+    case 1: timeline_svg(&timeline, 1, &out); break;
+    case 2: timeline_perfetto(&timeline, &out); break;
+    default: page_run_json(&page, NULL, &(Json){.out = &out});
+    }
+    fuzz_check_text(&out);
+}
+
+static bool run_with_timeline(Run *run, size_t choices, Error *error) {
+    RecorderOptions options = {.max_spans = MOST_SPANS, .work_budget = WORK_BUDGET};
+    Recorder *recorder = recorder_create(run->sm, &run->hardware, run->workload, options);
+    bool ran = true;
+    while (ran && !recorder_finished(recorder)) ran = recorder_step(recorder, error);
+    if (ran) {
+        run->results = sm_results(run->sm);
+        draw_timeline(run, recorder_recording(recorder), choices);
+    }
+    recorder_destroy(recorder);
+    return ran;
+}
+
+bool fuzz_run(Job job, size_t choices) {
+    job.budget = WORK_BUDGET;
+    Run run;
+    Error error = {0};
+    bool recorded = fuzz_choose(&choices, 7) == 0;
+    bool finished =
+        job_open(&job, &run, &error) &&
+        (recorded ? run_with_timeline(&run, choices, &error) : run_finish(&run, NULL, &error));
+    if (finished) draw_report(&run, choices);
+    run_close(&run);
+    return finished || fuzz_refused(&error);
+}

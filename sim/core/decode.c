@@ -27,6 +27,9 @@ PortUse decode_port_use(const Hardware *hardware, bool ideal_banks, const Instru
         for (int word = 0; word < operand->words; word++)
             use.cycles[(operand->first + word) % banks]++;
     }
+    // The tensor pipe reads its operands all through its interval.
+    if (instruction->pipe == PIPE_TENSOR && !ideal_banks)
+        use.slack = (uint8_t)divide_up(words, banks);
     bool wide_multiply = instruction->pipe == PIPE_IMAD && instruction->work > WARP_SIZE;
     if (wide_multiply) use.slack = 0;
     for (int bank = 0; bank < banks; bank++) {

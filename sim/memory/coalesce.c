@@ -4,13 +4,18 @@
 
 static void coalesce_range(uint64_t first, uint64_t end, Coalesced *out) {
     out->count = 0;
+    if ((first | end) % LINE_BYTES == 0) {
+        for (uint64_t line = first / LINE_BYTES; line < end / LINE_BYTES; line++)
+            out->lines[out->count++] = (LineAccess){line, ALL_SECTORS, 0};
+        return;
+    }
     for (uint64_t line = first / LINE_BYTES; line * LINE_BYTES < end; line++) {
         uint64_t start = line * LINE_BYTES;
         unsigned from = first > start ? (unsigned)(first - start) : 0;
         unsigned to = end < start + LINE_BYTES ? (unsigned)(end - start) : LINE_BYTES;
         unsigned low = 1U << from / SECTOR_BYTES, high = 1U << (to - 1) / SECTOR_BYTES;
         unsigned partial = (from % SECTOR_BYTES ? low : 0) | (to % SECTOR_BYTES ? high : 0);
-        out->lines[out->count++] = (LineAccess){line, (uint8_t)(2 * high - low), (uint8_t)partial};
+        out->lines[out->count++] = (LineAccess){line, 2 * high - low, partial};
     }
 }
 
@@ -42,8 +47,8 @@ static void coalesce_lanes(const Addresses *addresses, uint32_t mask, int bytes,
             sectors |= (unsigned)(touched[i][s] != 0) << s;
             whole |= (unsigned)(touched[i][s] == UINT32_MAX) << s;
         }
-        out->lines[i].sectors = (uint8_t)sectors;
-        out->lines[i].partial = (uint8_t)(sectors & ~whole);
+        out->lines[i].sectors = sectors;
+        out->lines[i].partial = sectors & ~whole;
     }
 }
 

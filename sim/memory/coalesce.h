@@ -5,9 +5,9 @@
 enum { SECTOR_BYTES = 32, LINE_SECTORS = 4, LINE_BYTES = 128, ALL_SECTORS = 0xf };
 
 typedef struct LineAccess {
-    uint64_t line;   // address / LINE_BYTES
-    uint8_t sectors; // one bit each
-    uint8_t partial; // the sectors of which some bytes are left out
+    uint64_t line;    // address / LINE_BYTES
+    unsigned sectors; // one bit each
+    unsigned partial; // the sectors of which some bytes are left out
 } LineAccess;
 
 typedef struct Coalesced {

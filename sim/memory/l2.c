@@ -31,7 +31,7 @@ void l2_init(L2 *l2, const Hardware *hardware, int64_t working_sms, MemoryCounte
 }
 
 void l2_release(L2 *l2) {
-    free(l2->tags.tags);
+    tags_release(&l2->tags);
     free(l2->slices);
 }
 
@@ -128,11 +128,12 @@ static Found found_by_others(L2 *l2, const L2Request *request, Fraction *share) 
 
 // The line's tag, emptied if the line has aged out. `found` says where the valid sectors are.
 static Tag *look_up(L2 *l2, const L2Request *request, Found *found) {
-    Tag *tag = tags_find(&l2->tags, request->access.line);
-    *found = found_after(l2, l2->clock - tag->used);
+    TagPlace place = tags_find(&l2->tags, request->access.line);
+    Tag *tag = place.tag;
+    *found = found_after(l2, l2->clock - *place.used);
     if (*found == NOT_FOUND) tag->valid = tag->dirty = 0;
     if (*found == FOUND_FAR) l2->clock += gpu_bytes(request, ALL_SECTORS, WHOLE);
-    tag->used = l2->clock;
+    *place.used = l2->clock;
     return tag;
 }
 

@@ -41,7 +41,7 @@ void memory_init(Memory *memory, const Hardware *hardware, const Workload *workl
 void memory_release(Memory *memory) {
     l2_release(&memory->l2);
     free(memory->buffers);
-    free(memory->l1.tags);
+    tags_release(&memory->l1);
     free(memory->misses.free);
     free(memory->stores.free);
 }
@@ -129,9 +129,9 @@ static Ticks await_entry(Memory *memory, const Entries *entries, Ticks at) {
 }
 
 static Tag *touch_l1(Memory *memory, uint64_t line) {
-    Tag *tag = tags_find(&memory->l1, line);
-    tag->used = ++memory->l1_clock;
-    return tag;
+    TagPlace place = tags_find(&memory->l1, line);
+    *place.used = ++memory->l1_clock;
+    return place.tag;
 }
 
 // Each of these takes the time at which the line passes L1's tags, which it may put off.
@@ -145,7 +145,7 @@ static Ticks load_line(Memory *memory, Ticks *at, L2Request *request, bool cache
     if (tag) hit = max64(hit, tag->ready);
     if (!(wanted & ~held)) return hit;
 
-    request->access.sectors = (uint8_t)(wanted & ~held);
+    request->access.sectors = wanted & ~held;
     *at = await_entry(memory, &memory->misses, *at);
     int64_t bytes = (int64_t)sector_count(request->access.sectors) * SECTOR_BYTES;
     Ticks asked = server_take(&memory->port_out, *at, memory->request_ticks);

@@ -1,20 +1,26 @@
 # FILES="sim/base/text.c sim/base/text.h" limits these targets to some files.
 FILES ?= $(shell find sim tests scripts web/playground -name '*.[ch]')
-TIDY_TARGETS = $(patsubst %,tidy/%,$(filter %.c,$(FILES)))
+TIDY_STAMPS := $(patsubst %.c,build/lint/%.passed,$(filter %.c,$(FILES)))
+TIDY_FLAGS = $(LANGUAGE_FLAGS) $(WARNING_FLAGS) -Itests
 
 .PHONY: format lint lint-format
 
 format: ## rewrite the C files with clang-format
 	clang-format -i $(filter %.c %.h,$(FILES))
 
-lint: lint-format $(TIDY_TARGETS) ## check the C files with clang-format and clang-tidy
+lint: lint-format $(TIDY_STAMPS) ## check the C files with clang-format and clang-tidy
 
 lint-format:
 	@clang-format --dry-run --Werror $(filter %.c %.h,$(FILES))
 
-tidy/%: FORCE
-	@echo "clang-tidy $*"
-	@clang-tidy --quiet $* -- $(LANGUAGE_FLAGS) $(WARNING_FLAGS) -Itests -fno-caret-diagnostics
+# clang-tidy is slow, so a file that passed is checked again only when it or a header changes.
+build/lint/%.passed: %.c .clang-tidy tests/.clang-tidy
+	@mkdir -p $(@D) && echo "clang-tidy $<"
+	@$(CC) $(TIDY_FLAGS) -MM -MP -MT $@ -MF $(@:.passed=.d) $<
+	@clang-tidy --quiet $< -- $(TIDY_FLAGS) -fno-caret-diagnostics
+	@touch $@
+
+-include $(TIDY_STAMPS:.passed=.d)
 
 # Other languages. A file in mk/ can add its own: `lint-scripts: lint-web`.
 OWN_FILES = $(shell git ls-files --cached --others --exclude-standard)

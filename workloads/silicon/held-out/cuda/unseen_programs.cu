@@ -1,138 +1,109 @@
 // Application kernels of kinds that no other set has, written the ordinary way.
-// Buffers hold only zeros or ones, so kernels that need varied data add a hash to what they load.
+
 #define KERNEL extern "C" __global__ void
 #define GID (blockIdx.x * blockDim.x + threadIdx.x)
 
-__device__ inline unsigned scramble(unsigned h) {
-    h *= 2654435761u;
-    h = (h ^ h >> 15) * 2246822519u;
-    return h ^ h >> 13;
+KERNEL batch_norm(float *out, const float *in, const float *mean, const float *variance, int plane, int channels) {
+    int channel = GID / plane % channels;
+    out[GID] = fmaxf((in[GID] - mean[channel]) * rsqrtf(variance[channel] + 1.f), 0.f);
 }
 
-KERNEL ddot(double *out, const double *x, const double *y, int n) {
-    __shared__ double part[256];
-    double acc = 0;
-    for (int i = GID; i < n; i += gridDim.x * blockDim.x) acc += x[i] * y[i];
-    part[threadIdx.x] = acc;
-    for (int half = 128; half > 0; half /= 2) {
-        __syncthreads();
-        if (threadIdx.x < half) part[threadIdx.x] += part[threadIdx.x + half];
-    }
-    if (threadIdx.x == 0) atomicAdd(out, part[0]);
+KERNEL deinterleave(float *red, float *green, float *blue, const float *pixels) {
+    red[GID] = pixels[3 * GID], green[GID] = pixels[3 * GID + 1], blue[GID] = pixels[3 * GID + 2];
 }
 
-KERNEL grayscale(unsigned char *gray, const unsigned char *rgb, int n) {
-    int i = GID;
-    if (i < n) gray[i] = 0.299f * rgb[3 * i] + 0.587f * rgb[3 * i + 1] + 0.114f * rgb[3 * i + 2];
+KERNEL quantize(char4 *out, const float4 *in, float scale) {
+    float4 v = in[GID];
+    out[GID] = make_char4(__float2int_rn(v.x * scale), __float2int_rn(v.y * scale), __float2int_rn(v.z * scale), __float2int_rn(v.w * scale));
 }
 
-// A 16x16 tile with its halo in shared memory.
-KERNEL sobel(float *out, const float *in, int n) {
-    __shared__ float tile[18][18];
-    int tx = threadIdx.x, ty = threadIdx.y, x0 = blockIdx.x * 16, y0 = blockIdx.y * 16;
-    for (int i = ty * 16 + tx; i < 18 * 18; i += 256)
-        tile[i / 18][i % 18] = in[min(max(y0 + i / 18 - 1, 0), n - 1) * n + min(max(x0 + i % 18 - 1, 0), n - 1)];
-    __syncthreads();
-    float gx = tile[ty][tx + 2] + 2 * tile[ty + 1][tx + 2] + tile[ty + 2][tx + 2] - tile[ty][tx] - 2 * tile[ty + 1][tx] - tile[ty + 2][tx];
-    float gy = tile[ty + 2][tx] + 2 * tile[ty + 2][tx + 1] + tile[ty + 2][tx + 2] - tile[ty][tx] - 2 * tile[ty][tx + 1] - tile[ty][tx + 2];
-    out[(y0 + ty) * n + x0 + tx] = sqrtf(gx * gx + gy * gy + 1);
+// One warp per row of a banded sparse matrix.
+KERNEL spmv_vector(float *y, const float *values, const int *offsets, const float *x, int per_row, int rows) {
+    int row = GID / 32, lane = threadIdx.x % 32;
+    float sum = 0;
+    for (int i = lane; i < per_row; i += 32) sum += values[row * per_row + i] * x[(row + 3 * i + offsets[row * per_row + i]) % rows];
+    for (int d = 16; d > 0; d /= 2) sum += __shfl_down_sync(~0u, sum, d);
+    if (lane == 0) y[row] = sum;
 }
 
-// One radix-2 transform of 512 points per block.
-KERNEL fft512(float2 *out, const float2 *in) {
-    __shared__ float2 points[512];
+KERNEL wave_step(float *next, const float *now, const float *speed, int n) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y, i = y * n + x;
+    if (x < 2 || y < 2 || x >= n - 2 || y >= n - 2) return;
+    float near = now[i - 1] + now[i + 1] + now[i - n] + now[i + n], far = now[i - 2] + now[i + 2] + now[i - 2 * n] + now[i + 2 * n];
+    next[i] = 2 * now[i] - next[i] + speed[i] * (16 * near - far - 60 * now[i]);
+}
+
+// Sorts each block's keys in shared memory.
+KERNEL odd_even_sort(unsigned *keys) {
+    __shared__ unsigned tile[256];
     int t = threadIdx.x;
-    for (int i = t; i < 512; i += 256) points[__brev(i) >> 23] = in[blockIdx.x * 512 + i];
-    for (int half = 1; half < 512; half *= 2) {
+    for (int i = t; i < 256; i += 128) tile[i] = keys[blockIdx.x * 256 + i] + i * 2654435761u;
+    for (int pass = 0; pass < 256; pass++) {
         __syncthreads();
-        int k = t & (half - 1), low = (t - k) * 2 + k;
-        float sine, cosine;
-        __sincosf(-3.14159265f * k / half, &sine, &cosine);
-        float2 a = points[low], b = points[low + half], turned = {b.x * cosine - b.y * sine, b.x * sine + b.y * cosine};
-        points[low] = {a.x + turned.x, a.y + turned.y};
-        points[low + half] = {a.x - turned.x, a.y - turned.y};
-    }
-    __syncthreads();
-    for (int i = t; i < 512; i += 256) out[blockIdx.x * 512 + i] = points[i];
-}
-
-KERNEL monte_carlo(unsigned *hits, int samples) {
-    unsigned state = scramble(GID + 1), inside = 0;
-    auto uniform = [&] {
-        state ^= state << 13, state ^= state >> 17, state ^= state << 5;
-        return state * 0x1p-32f;
-    };
-    for (int i = 0; i < samples; i++) {
-        float x = uniform(), y = uniform();
-        inside += x * x + y * y < 1;
-    }
-    hits[GID] = inside;
-}
-
-// One block per token.
-KERNEL embedding(float *out, const float *table, const unsigned *tokens, unsigned vocabulary, int width) {
-    size_t row = scramble(tokens[blockIdx.x] + blockIdx.x) % vocabulary;
-    for (int i = threadIdx.x; i < width; i += blockDim.x) out[blockIdx.x * width + i] = table[row * width + i];
-}
-
-KERNEL adam(float *weights, float *first, float *second, const float *gradient, float rate, int n) {
-    int i = GID;
-    if (i >= n) return;
-    float g = gradient[i], m = 0.9f * first[i] + 0.1f * g, v = 0.999f * second[i] + 0.001f * g * g;
-    first[i] = m, second[i] = v;
-    weights[i] -= rate * m / (sqrtf(v) + 1e-8f);
-}
-
-// One step of Floyd and Warshall's shortest paths.
-KERNEL relax_paths(float *distance, int n, int via) {
-    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
-    distance[y * n + x] = fminf(distance[y * n + x], distance[y * n + via] + distance[via * n + x]);
-}
-
-// The sorted array holds its own indices.
-KERNEL binary_search(int *found, const int *sorted, int n) {
-    int key = scramble(GID) % n, low = 0, high = n;
-    while (low < high) {
-        int middle = (low + high) / 2;
-        if (sorted[middle] + middle < key) low = middle + 1;
-        else high = middle;
-    }
-    found[GID] = low;
-}
-
-struct Particle {
-    float position[3], velocity[3];
-};
-KERNEL move_particles(Particle *particles, float dt, int n) {
-    int i = GID;
-    if (i >= n) return;
-    particles[i].velocity[2] -= 9.81f * dt;
-    for (int d = 0; d < 3; d++) particles[i].position[d] += particles[i].velocity[d] * dt;
-}
-
-// One block per row, and 64 coordinates per query and key.
-KERNEL attention_scores(float *scores, const float4 *queries, const float4 *keys, int length) {
-    __shared__ float4 query[16];
-    if (threadIdx.x < 16) query[threadIdx.x] = queries[blockIdx.x * 16 + threadIdx.x];
-    __syncthreads();
-    for (int j = threadIdx.x; j < length; j += blockDim.x) {
-        float dot = 0;
-        for (int d = 0; d < 16; d++) {
-            float4 q = query[d], k = keys[j * 16 + d];
-            dot += q.x * k.x + q.y * k.y + q.z * k.z + q.w * k.w;
+        int i = 2 * t + pass % 2;
+        if (i < 255) {
+            unsigned a = tile[i], b = tile[i + 1];
+            tile[i] = min(a, b), tile[i + 1] = max(a, b);
         }
-        scores[blockIdx.x * length + j] = dot * 0.125f;
     }
+    __syncthreads();
+    for (int i = t; i < 256; i += 128) keys[blockIdx.x * 256 + i] = tile[i];
 }
 
-// A filter of `taps` weights over a signal, both staged in shared memory.
-KERNEL fir(float *out, const float *signal, const float *weights, int taps) {
-    extern __shared__ float staged[];
-    float *window = staged + taps;
-    for (int i = threadIdx.x; i < taps; i += blockDim.x) staged[i] = weights[i];
-    for (int i = threadIdx.x; i < blockDim.x + taps; i += blockDim.x) window[i] = signal[blockIdx.x * blockDim.x + i];
-    __syncthreads();
-    float acc = 0;
-    for (int k = 0; k < taps; k++) acc += staged[k] * window[threadIdx.x + k];
-    out[GID] = acc;
+KERNEL integrate_double(double *y, double step, int steps) {
+    double v = y[GID] + GID * 1e-7;
+    for (int i = 0; i < steps; i++) {
+        double k1 = -v / (1 + v * v), middle = v + step / 2 * k1;
+        v -= step * middle / (1 + middle * middle);
+    }
+    y[GID] = v;
+}
+
+KERNEL lstm_cell(float *hidden, float *cell, const float *gates, int width) {
+    const float *g = gates + GID / width * 4 * width + GID % width;
+    float input = 1 / (1 + expf(-g[0])), forget = 1 / (1 + expf(-g[width])), output = 1 / (1 + expf(-g[3 * width]));
+    float c = forget * cell[GID] + input * tanhf(g[2 * width]);
+    cell[GID] = c, hidden[GID] = output * tanhf(c);
+}
+
+KERNEL scatter_add(float *sums, const float *values, unsigned bins) { atomicAdd(&sums[GID * 2654435761u % bins], values[GID]); }
+
+KERNEL hamming(int *distances, const uint4 *codes, const uint4 *queries, int count) {
+    uint4 code = codes[GID];
+    int best = 128;
+    for (int i = 0; i < count; i++) {
+        uint4 q = queries[i];
+        best = min(best, __popc(code.x ^ q.x) + __popc(code.y ^ q.y) + __popc(code.z ^ q.z) + __popc(code.w ^ q.w));
+    }
+    distances[GID] = best;
+}
+
+// A 64x64 tile per block, 4x4 outputs per thread.
+KERNEL sgemm_4x4(float *c, const float *a, const float *b, int n) {
+    __shared__ float as[16][65], bs[16][64];
+    int t = threadIdx.x, tx = t % 16, ty = t / 16, row0 = blockIdx.y * 64, col0 = blockIdx.x * 64;
+    float acc[4][4] = {};
+    for (int k0 = 0; k0 < n; k0 += 16) {
+        for (int i = 0; i < 4; i++) {
+            as[tx][ty + 16 * i] = a[(row0 + ty + 16 * i) * n + k0 + tx];
+            bs[t / 64 + 4 * i][t % 64] = b[(k0 + t / 64 + 4 * i) * n + col0 + t % 64];
+        }
+        __syncthreads();
+        for (int k = 0; k < 16; k++)
+            for (int i = 0; i < 16; i++) acc[i / 4][i % 4] += as[k][ty * 4 + i / 4] * bs[k][tx * 4 + i % 4];
+        __syncthreads();
+    }
+    for (int i = 0; i < 16; i++) c[(row0 + ty * 4 + i / 4) * n + col0 + tx * 4 + i % 4] = acc[i / 4][i % 4];
+}
+
+// One thread per system, with the systems interleaved.
+KERNEL tridiagonal(float *x, float *upper, const float *diagonal, int rows) {
+    size_t count = gridDim.x * blockDim.x;
+    float u = 0, v = 0;
+    for (int r = 0; r < rows; r++) {
+        size_t i = r * count + GID;
+        float pivot = 1 / (4 * diagonal[i] - u);
+        upper[i] = u = pivot, x[i] = v = (x[i] - v) * pivot;
+    }
+    for (int r = rows - 2; r >= 0; r--) x[r * count + GID] = v = x[r * count + GID] - upper[r * count + GID] * v;
 }

@@ -9,7 +9,7 @@
 #include <string.h>
 
 // A trial that runs this much longer than the workload itself cannot be a gain worth the wait.
-enum { BUDGET_FACTOR = 8, LEAST_BUDGET = 1 << 20 };
+enum { BUDGET_FACTOR = 4, LEAST_BUDGET = 1 << 16 };
 
 typedef struct Explainer {
     const Inquiry *inquiry;

@@ -38,7 +38,7 @@ const char *number_hint(const char *string) {
     return "";
 }
 
-PRINTF_LIKE(1) static Figure figure(const char *format, ...) {
+Figure figure_printf(const char *format, ...) {
     Figure made;
     va_list arguments;
     va_start(arguments, format);
@@ -47,8 +47,16 @@ PRINTF_LIKE(1) static Figure figure(const char *format, ...) {
     return made;
 }
 
+Figure number_plain(int64_t value) {
+    return figure_printf("%" PRId64, value);
+}
+
+Figure number_real(double value) {
+    return figure_printf("%.10g", value);
+}
+
 Figure number_grouped(int64_t value) {
-    Figure plain = figure("%" PRId64, value);
+    Figure plain = number_plain(value);
     Figure grouped = {{0}};
     char *to = grouped.text;
     for (const char *at = plain.text; *at; at++) {
@@ -63,13 +71,13 @@ Figure number_suffixed(int64_t value) {
     size_t power = 0;
     for (; value != 0 && value % 1024 == 0 && power + 1 < COUNT_OF(suffixes); power++)
         value /= 1024;
-    return figure("%" PRId64 "%s", value, suffixes[power]);
+    return figure_printf("%" PRId64 "%s", value, suffixes[power]);
 }
 
 Figure number_thousandths(int64_t value) {
     int fraction = (int)(value < 0 ? -(value % 1000) : value % 1000);
     const char *sign = value < 0 && value > -1000 ? "-" : "";
-    Figure made = figure("%s%" PRId64 ".%03d", sign, value / 1000, fraction);
+    Figure made = figure_printf("%s%" PRId64 ".%03d", sign, value / 1000, fraction);
     char *last = made.text + strlen(made.text) - 1;
     while (*last == '0') *last-- = '\0';
     if (*last == '.') *last = '\0';
@@ -80,9 +88,9 @@ Figure number_bytes(double bytes) {
     static const char *const units[] = {"B", "KB", "MB", "GB", "TB"};
     size_t power = 0;
     for (; bytes >= 1024 && power + 1 < COUNT_OF(units); power++) bytes /= 1024;
-    return figure("%.*f %s", power > 0, bytes, units[power]);
+    return figure_printf("%.*f %s", power > 0, bytes, units[power]);
 }
 
 Figure number_of(int64_t count, const char *noun) {
-    return figure("%s %s%s", number_grouped(count).text, noun, count == 1 ? "" : "s");
+    return figure_printf("%s %s%s", number_grouped(count).text, noun, count == 1 ? "" : "s");
 }

@@ -14,6 +14,10 @@ typedef struct Figure {
     char text[40];
 } Figure;
 
+Figure figure_printf(const char *format, ...) PRINTF_LIKE(1); // cut to fit
+
+Figure number_plain(int64_t value);                // 1048576
+Figure number_real(double value);                  // ten digits, as in JSON and CSV
 Figure number_grouped(int64_t value);              // 1,048,576
 Figure number_suffixed(int64_t value);             // 1M, 1536 or 100K: exact, and readable back
 Figure number_thousandths(int64_t value);          // 141.7 for 141700: exact, and readable back

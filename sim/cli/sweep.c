@@ -5,7 +5,6 @@
 #include "study/sweep_chart.h"
 #include "study/sweep_output.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -39,14 +38,9 @@ static void take_row(void *context, const SweepRow *row) {
 }
 
 static Figure duration(double seconds) {
-    Figure made;
-    if (seconds < 90)
-        snprintf(made.text, sizeof made.text, "%.0f s", seconds);
-    else if (seconds < 90 * 60)
-        snprintf(made.text, sizeof made.text, "%.0f min", seconds / 60);
-    else
-        snprintf(made.text, sizeof made.text, "%.1f h", seconds / 3600);
-    return made;
+    if (seconds < 90) return figure_printf("%.0f s", seconds);
+    if (seconds < 90 * 60) return figure_printf("%.0f min", seconds / 60);
+    return figure_printf("%.1f h", seconds / 3600);
 }
 
 static bool take_progress(void *context, const SweepProgress *progress) {

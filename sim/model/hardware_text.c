@@ -3,8 +3,6 @@
 #include "base/number.h"
 
 #include <assert.h>
-#include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 enum { MAX_LISTED_KEYS = 24 };
@@ -57,10 +55,7 @@ void hardware_set_fallbacks(Hardware *hardware) {
 
 static Figure format_number(const HardwareKey *key, int64_t value) {
     if (key->type == KEY_DECIMAL) return number_thousandths(value);
-    if (key->type != KEY_INTEGER) return number_suffixed(value);
-    Figure plain;
-    snprintf(plain.text, sizeof plain.text, "%" PRId64, value);
-    return plain;
+    return key->type == KEY_INTEGER ? number_plain(value) : number_suffixed(value);
 }
 
 void hardware_format_range(const HardwareKey *key, Text *out) {

@@ -1,7 +1,6 @@
 #include "model/launch_text.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 const char *const launch_option_names[] = {"grid",     "block",    "regs", "smem",
@@ -82,13 +81,8 @@ void launch_apply_options(Launch *launch, const LaunchOptions *options) {
 }
 
 Figure dim3_figure(Dim3 size) {
-    Figure made;
     if (size.z != 1)
-        snprintf(made.text, sizeof made.text, "%" PRId64 "x%" PRId64 "x%" PRId64, size.x, size.y,
-                 size.z);
-    else if (size.y != 1)
-        snprintf(made.text, sizeof made.text, "%" PRId64 "x%" PRId64, size.x, size.y);
-    else
-        snprintf(made.text, sizeof made.text, "%" PRId64, size.x);
-    return made;
+        return figure_printf("%" PRId64 "x%" PRId64 "x%" PRId64, size.x, size.y, size.z);
+    if (size.y != 1) return figure_printf("%" PRId64 "x%" PRId64, size.x, size.y);
+    return number_plain(size.x);
 }

@@ -2,8 +2,6 @@
 
 #include "model/hardware_text.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -128,7 +126,7 @@ Setting axis_value(const Axis *axis, int64_t index, Figure *room) {
     else if (stretch->suffixed)
         *room = number_suffixed(value);
     else
-        snprintf(room->text, sizeof room->text, "%" PRId64, value);
+        *room = number_plain(value);
     return setting;
 }
 

@@ -4,7 +4,6 @@
 #include "model/launch_text.h"
 #include "study/window.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -174,9 +173,7 @@ static bool read_lesson(Lesson *lesson, Error *error) {
 }
 
 static Figure builtin_lesson_name(int number) {
-    Figure name;
-    snprintf(name.text, sizeof name.text, "lesson%d", number);
-    return name;
+    return figure_printf("lesson%d", number);
 }
 
 const Source *lesson_builtin(int number) {

@@ -10,7 +10,7 @@
 #define SLIGHT_GAIN 1.02
 
 static void double_key(Trial *trial, const char *name, int64_t value) {
-    trial_set(trial, SETTING_KEY, name, figure_integer(2 * value));
+    trial_set(trial, SETTING_KEY, name, number_plain(2 * value));
 }
 
 // Doubles each limit that stands in the way of this many blocks. L1 keeps its size.

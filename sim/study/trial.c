@@ -3,14 +3,6 @@
 #include "base/arithmetic.h"
 
 #include <assert.h>
-#include <inttypes.h>
-#include <stdio.h>
-
-Figure figure_integer(int64_t value) {
-    Figure made;
-    snprintf(made.text, sizeof made.text, "%" PRId64, value);
-    return made;
-}
 
 void trial_set(Trial *trial, SettingKind kind, const char *name, Figure value) {
     assert(trial->setting_count < MAX_TRIAL_SETTINGS);

@@ -27,8 +27,6 @@ typedef struct Trial {
 
 typedef LIST(Trial) Trials;
 
-Figure figure_integer(int64_t value); // without commas
-
 void trial_set(Trial *trial, SettingKind kind, const char *name, Figure value);
 
 // The job with the trial's settings. It points into the trial.

@@ -3,8 +3,6 @@
 #include "model/hardware_text.h"
 #include "study/trial.h"
 
-#include <stdio.h>
-
 // What a run must use for a key to matter.
 typedef enum Unit { UNIT_ANY, UNIT_ROOM, UNIT_GLOBAL, UNIT_SHARED, UNIT_BARRIER, UNIT_COUNT } Unit;
 
@@ -52,9 +50,8 @@ static const HardwareKey *key_at(size_t offset) {
 
 static Figure key_figure(const Hardware *hardware, const HardwareKey *key) {
     Text text = {0};
-    Figure made;
     hardware_format(hardware, key, &text);
-    snprintf(made.text, sizeof made.text, "%s", text_string(&text));
+    Figure made = figure_printf("%s", text_string(&text));
     text_free(&text);
     return made;
 }

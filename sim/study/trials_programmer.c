@@ -81,8 +81,8 @@ static void add_register_caps(const Run *base, Trials *trials) {
     }
     for (size_t i = 0; i < COUNT_OF(caps); i++) {
         if (caps[i] == 0 || caps[i] == launch->regs || (i > 0 && caps[i] == caps[i - 1])) continue;
-        Trial *trial = add_trial(trials, SETTING_LAUNCH, "regs", figure_integer(launch->regs),
-                                 figure_integer(caps[i]));
+        Trial *trial = add_trial(trials, SETTING_LAUNCH, "regs", number_plain(launch->regs),
+                                 number_plain(caps[i]));
         if (sass_is_listing(workload->source))
             trial->caveat = "the code is not compiled again, so the cap's spills are missing";
     }
@@ -115,7 +115,7 @@ static void add_shared_memory(const Run *base, Trials *trials) {
 }
 
 static Figure param_figure(int64_t value) {
-    return value >= 1 << 20 ? number_suffixed(value) : figure_integer(value);
+    return value >= 1 << 20 ? number_suffixed(value) : number_plain(value);
 }
 
 static void add_param_value(const Param *param, int64_t value, Trials *trials) {

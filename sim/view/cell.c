@@ -4,7 +4,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,7 +47,7 @@ bool cell_equals(Cell a, Cell b) {
 void cell_format(Cell cell, Text *out) {
     switch (cell.type) {
     case CELL_INTEGER: text_printf(out, "%" PRId64, cell.integer); break;
-    case CELL_REAL: text_printf(out, "%.10g", cell.real); break;
+    case CELL_REAL: text_add(out, number_real(cell.real).text); break;
     case CELL_TEXT: text_add(out, cell.text); break;
     case CELL_EMPTY: text_add(out, ""); break;
     }
@@ -76,10 +75,6 @@ Figure figure_rounded(double value) {
     double size = fabs(value);
     if (size >= 999.95 && size < 1e15)
         return number_grouped((int64_t)(value + copysign(0.5, value)));
-    Figure made;
-    if (size >= 1e15 || size < 0.1)
-        snprintf(made.text, sizeof made.text, "%.3g", value);
-    else
-        snprintf(made.text, sizeof made.text, "%.*f", size < 9.995 ? 2 : 1, value);
-    return made;
+    if (size >= 1e15 || size < 0.1) return figure_printf("%.3g", value);
+    return figure_printf("%.*f", size < 9.995 ? 2 : 1, value);
 }

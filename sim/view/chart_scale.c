@@ -1,7 +1,6 @@
 #include "view/chart_scale.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 enum { Y_INTERVALS = 5, X_INTERVALS = 8, MOST_NAMED_POINTS = 40 };
@@ -61,7 +60,7 @@ static Tick tick_at(Scale scale, double value) {
     if (fabs(value) < 1e9 && value == floor(value))
         tick.label = number_grouped((int64_t)value);
     else
-        snprintf(tick.label.text, sizeof tick.label.text, "%.6g", value);
+        tick.label = figure_printf("%.6g", value);
     return tick;
 }
 
@@ -84,8 +83,7 @@ size_t ticks_of_x(const Chart *chart, double characters, Tick *ticks) {
     double free_from = -INFINITY;
     for (size_t x = 0; x < chart->x_count && count < MAX_TICKS; x++) {
         Tick tick = tick_at(scale, chart->x_numbers[x]);
-        if (chart->x_names)
-            snprintf(tick.label.text, sizeof tick.label.text, "%s", chart->x_names[x]);
+        if (chart->x_names) tick.label = figure_printf("%s", chart->x_names[x]);
         double half = (double)strlen(tick.label.text) / 2;
         if (tick.share * characters - half < free_from) continue;
         free_from = tick.share * characters + half + 1.5;

@@ -1,5 +1,7 @@
 #include "view/csv.h"
 
+#include "base/number.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -32,7 +34,7 @@ void csv_put_integer(Csv *csv, int64_t value) {
 
 void csv_put_real(Csv *csv, double value) {
     begin_cell(csv);
-    if (isfinite(value)) text_printf(csv->out, "%.10g", value);
+    if (isfinite(value)) text_add(csv->out, number_real(value).text);
 }
 
 void csv_end_row(Csv *csv) {

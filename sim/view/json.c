@@ -1,5 +1,7 @@
 #include "view/json.h"
 
+#include "base/number.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -82,10 +84,7 @@ void json_put_integer(Json *json, const char *key, int64_t value) {
 
 void json_put_real(Json *json, const char *key, double value) {
     begin_member(json, key);
-    if (isfinite(value))
-        text_printf(json->out, "%.10g", value);
-    else
-        text_add(json->out, "null");
+    text_add(json->out, isfinite(value) ? number_real(value).text : "null");
 }
 
 void json_put_bool(Json *json, const char *key, bool value) {

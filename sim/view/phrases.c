@@ -4,21 +4,17 @@
 #include "model/launch_text.h"
 #include "view/layout.h"
 
-#include <stdio.h>
 #include <string.h>
 
 Figure phrase_pct(double percent) {
-    Figure made;
     if ((percent > 0 && percent < 0.05) || (percent >= 99.95 && percent < 100 - 1e-9))
         return percent < 1 ? (Figure){"<0.1%"} : (Figure){">99.9%"};
     bool extreme = (percent > 0 && percent < 0.95) || (percent > 99.05 && percent < 99.95);
-    snprintf(made.text, sizeof made.text, "%.*f%%", extreme, percent);
-    return made;
+    return figure_printf("%.*f%%", extreme, percent);
 }
 
 Figure phrase_name(const char *name) {
-    Figure made;
-    snprintf(made.text, sizeof made.text, "%s", name);
+    Figure made = figure_printf("%s", name);
     for (char *at = strchr(made.text, '_'); at; at = strchr(at, '_')) *at = ' ';
     return made;
 }

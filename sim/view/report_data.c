@@ -23,7 +23,7 @@ void result_format(const Results *results, const ResultField *field, Text *out) 
     const void *member = result_member(results, field);
     switch (field->type) {
     case RESULT_COUNT: text_printf(out, "%" PRId64, *(const ResultCOUNT *)member); break;
-    case RESULT_REAL: text_printf(out, "%.10g", *(const ResultREAL *)member); break;
+    case RESULT_REAL: text_add(out, number_real(*(const ResultREAL *)member).text); break;
     case RESULT_LIMITERS: limiters_format(*(const ResultLIMITERS *)member, out); break;
     case RESULT_WORD: text_add(out, *(const ResultWORD *)member); break;
     }

@@ -3,7 +3,6 @@
 #include "base/arithmetic.h"
 #include "view/layout.h"
 
-#include <stdio.h>
 #include <string.h>
 
 Spans track_spans(const Track *track, Window window) {
@@ -46,19 +45,14 @@ double group_issue_pct(const Timeline *timeline, Group group, Window window) {
 }
 
 Figure group_label(const Timeline *timeline, Group group) {
-    Figure label = {"scheduler"};
-    if (timeline->hardware->sm.smsps > 1)
-        snprintf(label.text, sizeof label.text, "SMSP %d", group.first->smsp);
-    return label;
+    if (timeline->hardware->sm.smsps == 1) return (Figure){"scheduler"};
+    return figure_printf("SMSP %d", group.first->smsp);
 }
 
 Figure warp_label(const Timeline *timeline, const WarpSpan *span) {
-    Figure label;
     if (dim3_count(timeline->workload->launch.grid) == 1)
-        snprintf(label.text, sizeof label.text, "warp %d", span->warp);
-    else
-        snprintf(label.text, sizeof label.text, "b%lld w%d", (long long)span->block, span->warp);
-    return label;
+        return figure_printf("warp %d", span->warp);
+    return figure_printf("b%lld w%d", (long long)span->block, span->warp);
 }
 
 void instruction_text(const Workload *workload, const Instruction *instruction, Text *out) {

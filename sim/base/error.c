@@ -43,8 +43,14 @@ bool error_append(Error *error, const char *format, ...) {
 bool error_at(Error *error, const Source *source, Span span, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    write_message(error, false, format, arguments);
+    error_vat(error, source, span, format, arguments);
     va_end(arguments);
+    return false;
+}
+
+bool error_vat(Error *error, const Source *source, Span span, const char *format,
+               va_list arguments) {
+    write_message(error, false, format, arguments);
     return error_place(error, source, span);
 }
 
@@ -126,19 +132,16 @@ void error_summarize(const Error *error, Text *out) {
     }
 }
 
-static bool starts_with(const Source *source, const char *mark) {
-    return strncmp(source->text, mark, strlen(mark)) == 0;
-}
-
 size_t source_bom_length(const Source *source) {
-    return starts_with(source, "\xef\xbb\xbf") ? 3 : 0;
+    return text_starts_with(source->text, "\xef\xbb\xbf") ? 3 : 0;
 }
 
 // What the file is, if it is plainly not UTF-8 text.
 static const char *foreign_format(const Source *source) {
-    if (starts_with(source, "\xff\xfe") || starts_with(source, "\xfe\xff"))
+    if (text_starts_with(source->text, "\xff\xfe") || text_starts_with(source->text, "\xfe\xff"))
         return "the file is UTF-16; save it as UTF-8";
-    if (starts_with(source, "\177ELF") || starts_with(source, "\x50\xed\x55\xba"))
+    if (text_starts_with(source->text, "\177ELF") ||
+        text_starts_with(source->text, "\x50\xed\x55\xba"))
         return "this is a compiled binary, not text; for a CUDA binary, give the listing that "
                "`cuobjdump -sass -res-usage -elf` prints";
     if (memchr(source->text, '\0', source->length))

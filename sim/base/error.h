@@ -23,10 +23,12 @@ typedef struct Error {
     int caret, width;   // within the excerpt, in characters from 0
 } Error;
 
-// Both return false, so that a caller can `return error_at(...)`.
+// These return false, so that a caller can `return error_at(...)`.
 bool error_set(Error *error, const char *format, ...) PRINTF_LIKE(2);
 bool error_at(Error *error, const Source *source, Span span, const char *format, ...)
     PRINTF_LIKE(4);
+bool error_vat(Error *error, const Source *source, Span span, const char *format, va_list arguments)
+    __attribute__((format(printf, 4, 0)));
 
 // Gives a place to an error that was set without one. Returns false.
 bool error_place(Error *error, const Source *source, Span span);

@@ -94,6 +94,20 @@ bool text_is_word(const char *bytes, size_t length, const char *word) {
     return true;
 }
 
+bool text_starts_with(const char *string, const char *start) {
+    return strncmp(string, start, strlen(start)) == 0;
+}
+
+bool text_has_extension(const char *name, const char *extension) {
+    const char *dot = strrchr(name, '.');
+    return dot && text_is_word(dot, strlen(dot), extension);
+}
+
+void text_trim(const char **start, const char **end) {
+    while (*start < *end && **start == ' ') ++*start;
+    while (*start < *end && (*end)[-1] == ' ') --*end;
+}
+
 static bool is_digit_at(const char *at, const char *end, unsigned base) {
     if (at >= end) return false;
     return base == 16 ? isxdigit((unsigned char)*at) : isdigit((unsigned char)*at);

@@ -28,6 +28,14 @@ void text_add_printable(Text *text, const char *bytes, size_t length);
 // Whether bytes[0..length) is `word`, in any letter case.
 bool text_is_word(const char *bytes, size_t length, const char *word);
 
+bool text_starts_with(const char *string, const char *start);
+
+// Whether a name ends in `extension`, such as ".yaml", in any letter case.
+bool text_has_extension(const char *name, const char *extension);
+
+// Moves the ends of the bytes [*start, *end) inward, past spaces.
+void text_trim(const char **start, const char **end);
+
 static inline bool utf8_continues(char byte) {
     return ((unsigned char)byte & 0xc0) == 0x80;
 }

@@ -92,7 +92,7 @@ bool arguments_read_files(Arguments *arguments, Error *error) {
     static const char kind[] = "file:";
     for (size_t i = 0; i < arguments->kernel_arguments.count; i++) {
         Argument *argument = &arguments->kernel_arguments.items[i];
-        if (strncmp(argument->text, kind, strlen(kind)) != 0) continue;
+        if (!text_starts_with(argument->text, kind)) continue;
         Input *file = LIST_PUSH(arguments->files);
         if (!input_read(argument->text + strlen(kind), MAX_ARGUMENT_BYTES, file, error))
             return false;

@@ -32,8 +32,7 @@ static bool take_count(Arguments *arguments, const Option *option, const char *v
 }
 
 static const char *keep_trimmed(Arguments *arguments, const char *start, const char *end) {
-    while (start < end && *start == ' ') start++;
-    while (start < end && end[-1] == ' ') end--;
+    text_trim(&start, &end);
     char *copy = alloc_string(start, (size_t)(end - start));
     *LIST_PUSH(arguments->owned) = copy;
     return copy;

@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -23,9 +22,8 @@ static bool same_file(const struct stat *a, const struct stat *b) {
 // This also guards the files that inputs name, and one that followed an option by mistake.
 static bool has_input_extension(const char *path) {
     static const char *const extensions[] = {".trace", ".sass", ".yaml", ".yml", ".cu"};
-    const char *extension = strrchr(path, '.');
-    for (size_t i = 0; extension && i < COUNT_OF(extensions); i++)
-        if (strcasecmp(extension, extensions[i]) == 0) return true;
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        if (text_has_extension(path, extensions[i])) return true;
     return false;
 }
 

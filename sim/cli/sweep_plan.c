@@ -5,14 +5,10 @@
 #include "study/spelling.h"
 #include "study/study_file.h"
 
-#include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 static bool names_a_study(const char *name) {
-    const char *extension = strrchr(name, '.');
-    if (extension && (strcasecmp(extension, ".yaml") == 0 || strcasecmp(extension, ".yml") == 0))
-        return true;
+    if (text_has_extension(name, ".yaml") || text_has_extension(name, ".yml")) return true;
     struct stat file;
     return (stat(name, &file) != 0 || S_ISDIR(file.st_mode)) && builtin_find(STUDY_SHELF, name);
 }

@@ -7,7 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 // Where a key last got its value from a file.
 typedef struct Origin {
@@ -109,12 +108,8 @@ static bool read_section(Loader *loader, const Input *file, const Document *docu
 }
 
 static bool same_file(const Input *a, const Input *b) {
-    if (a->builtin || b->builtin)
-        return a->builtin == b->builtin && strcmp(a->source.name, b->source.name) == 0;
-    struct stat first;
-    struct stat second;
-    return stat(a->source.name, &first) == 0 && stat(b->source.name, &second) == 0 &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    if (!a->builtin && !b->builtin) return input_same_file(a->source.name, b->source.name);
+    return a->builtin == b->builtin && strcmp(a->source.name, b->source.name) == 0;
 }
 
 // Opens what files[depth] extends, as files[depth + 1].

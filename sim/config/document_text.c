@@ -2,19 +2,15 @@
 
 #include <string.h>
 
-static bool starts_with(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static size_t wide_space_length(const char *at) {
-    if (starts_with(at, "\xc2\xa0")) return 2;
-    return starts_with(at, "\xe2\x80\xaf") ? 3 : 0;
+    if (text_starts_with(at, "\xc2\xa0")) return 2;
+    return text_starts_with(at, "\xe2\x80\xaf") ? 3 : 0;
 }
 
 // YAML 1.1 also ends lines at three Unicode separators.
 static size_t line_end_length(const char *at) {
-    if (starts_with(at, "\r\n") || starts_with(at, "\xc2\x85")) return 2;
-    if (starts_with(at, "\xe2\x80\xa8") || starts_with(at, "\xe2\x80\xa9")) return 3;
+    if (text_starts_with(at, "\r\n") || text_starts_with(at, "\xc2\x85")) return 2;
+    if (text_starts_with(at, "\xe2\x80\xa8") || text_starts_with(at, "\xe2\x80\xa9")) return 3;
     return *at == '\n' || *at == '\r';
 }
 

@@ -72,7 +72,7 @@ static bool open_builtin(Shelf shelf, const char *name, const char *path, Input 
         return true;
     }
     error_set(error, "there is no file '%.400s'", path);
-    if (strchr(name, '/') && strncmp(name, shelf.folder, strlen(shelf.folder)) != 0) return false;
+    if (strchr(name, '/') && !text_starts_with(name, shelf.folder)) return false;
     error_append(error, ", and nothing of that name among the built-in %.*s",
                  (int)strlen(shelf.folder) - 1, shelf.folder);
     if (!builtin_suggest(shelf, name, error)) error_append(error, "; `smsim list` shows them");
@@ -97,6 +97,12 @@ bool input_open(Shelf shelf, const char *name, const Input *beside, size_t limit
                           : open_builtin(shelf, name, path.data, input, error);
     text_free(&path);
     return opened;
+}
+
+bool input_same_file(const char *path, const char *other) {
+    struct stat first, second;
+    return stat(path, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }
 
 void input_free(Input *input) {

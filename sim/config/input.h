@@ -22,4 +22,7 @@ bool input_open(Shelf shelf, const char *name, const Input *beside, size_t limit
 // Adds the path that `name` means in the file `beside`, which may be NULL.
 void input_path(const char *name, const Input *beside, Text *path);
 
+// Whether both paths lead to one existing file.
+bool input_same_file(const char *path, const char *other);
+
 void input_free(Input *input);

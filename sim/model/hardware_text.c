@@ -120,11 +120,6 @@ static bool set_text(char *member, const HardwareKey *key, const char *value, Er
     return true;
 }
 
-static void trim(const char **start, const char **end) {
-    while (*start < *end && **start == ' ') ++*start;
-    while (*start < *end && (*end)[-1] == ' ') --*end;
-}
-
 // sizes = "[" [size {"," size}] "]", and the brackets may be left out
 static bool set_sizes(SizeList *member, const HardwareKey *key, const char *value, Error *error) {
     const char *at = value;
@@ -133,14 +128,14 @@ static bool set_sizes(SizeList *member, const HardwareKey *key, const char *valu
         at++;
         end--;
     }
-    trim(&at, &end);
+    text_trim(&at, &end);
     SizeList list = {0};
     while (at < end) {
         if (list.count == MAX_LIST_ITEMS)
             return error_set(error, "%s has at most %d items", key->name, MAX_LIST_ITEMS);
         const char *comma = memchr(at, ',', (size_t)(end - at));
         const char *item_end = comma ? comma : end;
-        trim(&at, &item_end);
+        text_trim(&at, &item_end);
         Text item = {0};
         text_add_bytes(&item, at, (size_t)(item_end - at));
         bool valid = set_number(&list.items[list.count++], key, item.data, error);

@@ -13,8 +13,7 @@ bool launch_is_option(const char *name) {
 }
 
 static bool parse_extent(const char *start, const char *end, int64_t *extent) {
-    while (start < end && *start == ' ') start++;
-    while (start < end && end[-1] == ' ') end--;
+    text_trim(&start, &end);
     return text_to_integer(start, (size_t)(end - start), extent) && *extent >= 1 &&
            *extent <= INT32_MAX;
 }

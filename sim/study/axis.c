@@ -46,9 +46,9 @@ Stretch *axis_add_value(Axis *axis, const Setting *setting, Error *error) {
 }
 
 static bool parse_part(const char *start, size_t length, int64_t scale, int64_t *number) {
-    while (length > 0 && *start == ' ') start++, length--;
-    while (length > 0 && start[length - 1] == ' ') length--;
-    char *part = alloc_string(start, length);
+    const char *end = start + length;
+    text_trim(&start, &end);
+    char *part = alloc_string(start, (size_t)(end - start));
     bool parsed = number_parse(part, scale, number);
     free(part);
     return parsed;

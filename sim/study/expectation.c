@@ -32,7 +32,7 @@ static const struct {
 };
 
 static bool skip(const char **at, const char *prefix) {
-    if (strncmp(*at, prefix, strlen(prefix)) != 0) return false;
+    if (!text_starts_with(*at, prefix)) return false;
     *at += strlen(prefix);
     return true;
 }

@@ -6,8 +6,6 @@
 #include "trace/trace.h"
 
 #include <stdio.h>
-#include <string.h>
-#include <strings.h>
 
 bool job_read_workload(const char *name, const Input *beside, Input *input, Error *error) {
     Shelf shelf = builtin_find(LESSON_TRACE_SHELF, name) ? LESSON_TRACE_SHELF : TRACE_SHELF;
@@ -29,9 +27,8 @@ static bool check_not_mistaken(const Source *source, Error *error) {
     static const struct {
         const char *extension, *advice;
     } mistakes[] = {{".cu", compile}, {".ptx", compile}, {".yaml", yaml}, {".yml", yaml}};
-    const char *extension = strrchr(source->name, '.');
-    for (size_t i = 0; extension && i < COUNT_OF(mistakes); i++)
-        if (strcasecmp(extension, mistakes[i].extension) == 0)
+    for (size_t i = 0; i < COUNT_OF(mistakes); i++)
+        if (text_has_extension(source->name, mistakes[i].extension))
             return error_set(error, "'%.400s' is not a trace or a SASS listing; %s", source->name,
                              mistakes[i].advice);
     return !ptxas_is_log(source) ||

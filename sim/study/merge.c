@@ -1,18 +1,11 @@
 #include "study/merge.h"
 
 #include "base/alloc.h"
+#include "config/input.h"
 #include "study/schema.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-
-static bool same_file(const char *a, const char *b) {
-    struct stat first;
-    struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
 
 static const char *known_type(const char *type) {
     static const char *const types[] = {"INTEGER", "REAL", "NUMERIC", "TEXT"};
@@ -100,7 +93,7 @@ bool merge_databases(const char *output, const char *const *inputs, size_t input
     bool valid = true;
     for (size_t i = 0; valid && i < input_count; i++) {
         valid = database_open_to_read(&database, inputs[i], error);
-        if (valid && !database.blank && !same_file(inputs[i], output))
+        if (valid && !database.blank && !input_same_file(inputs[i], output))
             *LIST_PUSH(filled) = inputs[i];
         database_close(&database);
     }

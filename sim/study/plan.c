@@ -84,7 +84,7 @@ bool plan_add_argument(Plan *plan, Changes *changes, const char *text, const Inp
     static const char kind[] = "file:";
     Argument *argument = LIST_PUSH(changes->arguments);
     argument->text = plan_keep(plan, text);
-    if (strncmp(text, kind, strlen(kind)) != 0) return true;
+    if (!text_starts_with(text, kind)) return true;
     Text path = {0};
     text_add(&path, kind);
     input_path(text + strlen(kind), beside, &path);
@@ -128,10 +128,10 @@ Axis *plan_add_axis(Plan *plan, Setting named, Error *error) {
 
 static bool add_item(Plan *plan, Axis *axis, const char *item, size_t length, const Input *beside,
                      Error *error) {
-    while (length > 0 && *item == ' ') item++, length--;
-    while (length > 0 && item[length - 1] == ' ') length--;
+    const char *end = item + length;
+    text_trim(&item, &end);
     Setting setting = axis->setting;
-    setting.value = item = keep_bytes(plan, item, length);
+    setting.value = item = keep_bytes(plan, item, (size_t)(end - item));
     if (axis_takes_ranges(axis) && strchr(item, ':')) return axis_add_range(axis, item, error);
     if (axis_takes_ranges(axis) && item[0] == '0' && strspn(item, "0123456789") == 3)
         return error_set(

@@ -2,19 +2,16 @@
 #include "trace/lower.h"
 #include <inttypes.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 static void lower_statements(Lowering *lowering, StatementId first);
 
 void lower_fail(Lowering *lowering, Span span, const char *format, ...) {
     if (lowering->failed) return;
-    char message[sizeof lowering->error->message];
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(message, sizeof message, format, arguments);
+    error_vat(lowering->error, lowering->syntax->source, span, format, arguments);
     va_end(arguments);
-    error_at(lowering->error, lowering->syntax->source, span, "%s", message);
     lowering->failed = true;
 }
 

@@ -11,12 +11,10 @@ static void stop(Parser *parser) {
 
 void parser_fail(Parser *parser, Span span, const char *format, ...) {
     if (parser->failed) return;
-    char message[sizeof parser->error->message];
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(message, sizeof message, format, arguments);
+    error_vat(parser->error, parser->source, span, format, arguments);
     va_end(arguments);
-    error_at(parser->error, parser->source, span, "%s", message);
     stop(parser);
 }
 

@@ -5,16 +5,12 @@
 
 #include <string.h>
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 static void add_module(const Source *module, Text *script) {
     bool importing = false;
     for (const char *line = module->text; *line;) {
         size_t length = strcspn(line, "\n");
         length += line[length] == '\n';
-        importing |= starts_with(line, "import ");
+        importing |= text_starts_with(line, "import ");
         if (!importing) text_add_bytes(script, line, length);
         if (memchr(line, ';', length)) importing = false;
         line += length;
@@ -22,15 +18,14 @@ static void add_module(const Source *module, Text *script) {
 }
 
 void html_page_add(HtmlPage *page, const Source *file) {
-    const char *extension = strrchr(file->name, '.');
-    if (strcmp(extension, ".css") == 0) text_add(&page->styles, file->text);
-    if (strcmp(extension, ".js") == 0) add_module(file, &page->script);
+    if (text_has_extension(file->name, ".css")) text_add(&page->styles, file->text);
+    if (text_has_extension(file->name, ".js")) add_module(file, &page->script);
 }
 
 HtmlPage html_page_start(void) {
     HtmlPage page = {0};
     for (const Source *file = builtin_files; file->name; file++)
-        if (starts_with(file->name, "web/views/")) html_page_add(&page, file);
+        if (text_starts_with(file->name, "web/views/")) html_page_add(&page, file);
     return page;
 }
 

@@ -87,3 +87,10 @@ Test(text, only_a_near_name_is_suggested) {
     cr_assert_str_eq(nearest_mnemonic("ldgst"), "ldgsts");
     cr_assert_str_eq(nearest_mnemonic("barrier"), "none");
 }
+
+Test(text, an_extension_is_the_last_one_in_any_case) {
+    cr_expect(text_has_extension("a.b/Copy.YAML", ".yaml"));
+    cr_expect_not(text_has_extension("copy.yaml.txt", ".yaml"));
+    cr_expect_not(text_has_extension("a.yaml/copy", ".yaml"));
+    cr_expect_not(text_has_extension("yaml", ".yaml"));
+}

@@ -1,4 +1,4 @@
-// Integer helpers shared by every layer.
+// Arithmetic helpers shared by every layer.
 #pragma once
 #include <stdint.h>
 
@@ -17,6 +17,11 @@ static inline int64_t divide_up(int64_t a, int64_t b) {
 
 static inline int64_t round_up(int64_t a, int64_t unit) {
     return divide_up(a, unit) * unit;
+}
+
+// 0 where there is no whole.
+static inline double share_of(int64_t part, int64_t whole) {
+    return whole > 0 ? (double)part / (double)whole : 0;
 }
 
 static inline int count_bits(uint64_t bits) {

@@ -6,20 +6,16 @@ static double ratio(double part, double whole) {
     return whole > 0 ? part / whole : 0;
 }
 
-static double share(int64_t part, int64_t whole) {
-    return ratio((double)part, (double)whole);
-}
-
 static void add_time(const Sm *sm, const Counters *counters, Results *results) {
     const Hardware *hardware = &sm->hardware;
     results->cycles =
         hardware->launch.latency + max64(counters->cycles, memory_idle_at(&sm->memory));
     results->active_cycles = counters->active_cycles;
-    results->time_ns = 1000 * share(results->cycles, hardware->gpu.clock_mhz);
+    results->time_ns = 1000 * share_of(results->cycles, hardware->gpu.clock_mhz);
     results->warp_instructions = sm->gpu_instructions;
     results->simulated_instructions = counters->instructions;
-    results->waves = share(dim3_count(sm->workload->launch.grid),
-                           sm->occupancy.blocks_per_sm * hardware->gpu.sm_count);
+    results->waves = share_of(dim3_count(sm->workload->launch.grid),
+                              sm->occupancy.blocks_per_sm * hardware->gpu.sm_count);
     results->flops = sm->gpu_flops;
     results->gflops = ratio((double)sm->gpu_flops, results->time_ns);
 }
@@ -40,7 +36,7 @@ static void add_occupancy(const Sm *sm, const Counters *counters, Results *resul
     int64_t slots = sm->hardware.sm.max_warps;
     results->blocks_per_sm = sm->occupancy.blocks_per_sm;
     results->warps_per_sm = sm->occupancy.blocks_per_sm * sm->occupancy.warps_per_block;
-    results->theoretical_pct = 100 * share(results->warps_per_sm, slots);
+    results->theoretical_pct = 100 * share_of(results->warps_per_sm, slots);
     results->achieved_pct = 100 * achieved_warps(sm, counters) / (double)slots;
     if (results->achieved_pct > results->theoretical_pct)
         results->achieved_pct = results->theoretical_pct;
@@ -50,7 +46,7 @@ static void add_occupancy(const Sm *sm, const Counters *counters, Results *resul
 
 // How many times the GPU does what this SM did.
 static double gpu_scale(const Sm *sm, const Counters *counters) {
-    return share(sm->gpu_instructions, counters->instructions);
+    return share_of(sm->gpu_instructions, counters->instructions);
 }
 
 static void add_spills(const Sm *sm, const Counters *counters, Results *results) {
@@ -69,14 +65,15 @@ static void add_spills(const Sm *sm, const Counters *counters, Results *results)
 static void add_schedulers(const Sm *sm, const Counters *counters, Results *results) {
     int64_t cycles = counters->active_cycles * sm->hardware.sm.smsps;
     const int64_t *stalls = counters->stall_cycles;
-    results->active_per_scheduler = share(counters->warp_cycles, cycles);
+    results->active_per_scheduler = share_of(counters->warp_cycles, cycles);
     results->eligible_per_scheduler =
-        share(stalls[STALL_SELECTED] + stalls[STALL_NOT_SELECTED], cycles);
-    results->issued_per_scheduler = share(counters->instructions, cycles);
-    results->issue_active_pct = 100 * share(counters->issue_cycles, cycles);
-    results->threads_per_instruction = share(counters->thread_instructions, counters->instructions);
+        share_of(stalls[STALL_SELECTED] + stalls[STALL_NOT_SELECTED], cycles);
+    results->issued_per_scheduler = share_of(counters->instructions, cycles);
+    results->issue_active_pct = 100 * share_of(counters->issue_cycles, cycles);
+    results->threads_per_instruction =
+        share_of(counters->thread_instructions, counters->instructions);
     for (int stall = 0; stall < STALL_COUNT; stall++)
-        results->stall[stall] = share(stalls[stall], counters->instructions);
+        results->stall[stall] = share_of(stalls[stall], counters->instructions);
 }
 
 static void add_memory(const Sm *sm, const Counters *counters, Results *results) {
@@ -91,10 +88,10 @@ static void add_memory(const Sm *sm, const Counters *counters, Results *results)
     results->global_store_sectors = memory->store_sectors;
     results->shared_wavefronts = memory->shared_wavefronts;
     results->bank_conflicts = memory->bank_conflicts;
-    results->l1_hit_pct = 100 * share(memory->l1_hit_sectors, memory->l1_sectors);
-    results->l2_hit_pct = 100 * share(memory->l2_hit_sectors, memory->l2_sectors);
+    results->l1_hit_pct = 100 * share_of(memory->l1_hit_sectors, memory->l1_sectors);
+    results->l2_hit_pct = 100 * share_of(memory->l2_hit_sectors, memory->l2_sectors);
 
-    double peak_gbs = share(hardware->dram.bandwidth_gbs, MILLI);
+    double peak_gbs = share_of(hardware->dram.bandwidth_gbs, MILLI);
     double sms = (double)min64(hardware->gpu.sm_count, dim3_count(sm->workload->launch.grid));
     results->dram_gbs =
         ratio((double)(memory->dram_read_bytes + memory->dram_write_bytes), results->time_ns);
@@ -102,7 +99,7 @@ static void add_memory(const Sm *sm, const Counters *counters, Results *results)
     results->bytes_in_flight =
         ratio(memory->dram_byte_cycles, (double)(results->cycles - hardware->launch.latency)) / sms;
     results->bytes_in_flight_needed =
-        peak_gbs * 1000 * share(hardware->dram.latency, hardware->gpu.clock_mhz) / sms;
+        peak_gbs * 1000 * share_of(hardware->dram.latency, hardware->gpu.clock_mhz) / sms;
 }
 
 static double cycles_of(Ticks ticks) {
@@ -117,16 +114,16 @@ static BusyCycles busy_cycles(const Sm *sm, const Counters *counters) {
     BusyCycles busy = {0};
     for (int pipe = 0; pipe < MATH_PIPE_COUNT; pipe++)
         busy.of[hardware->pipes[pipe].on_fp32 ? PIPE_FP32 : pipe] +=
-            share(counters->pipe_work[pipe] * MILLI, hardware->pipes[pipe].lanes * smsps);
-    busy.of[BUSY_ISSUE] = share(counters->instructions, smsps * hardware->scheduler.issue_width);
-    busy.of[BUSY_REGISTER_PORTS] = busy.of[BUSY_ISSUE] + share(counters->port_cycles, smsps);
+            share_of(counters->pipe_work[pipe] * MILLI, hardware->pipes[pipe].lanes * smsps);
+    busy.of[BUSY_ISSUE] = share_of(counters->instructions, smsps * hardware->scheduler.issue_width);
+    busy.of[BUSY_REGISTER_PORTS] = busy.of[BUSY_ISSUE] + share_of(counters->port_cycles, smsps);
     busy.of[BUSY_ADU] = cycles_of(sm->adu.busy);
     busy.of[memory->shared_busy * 2 > memory->pipeline.busy ? BUSY_SHARED_MEMORY : BUSY_L1] =
         cycles_of(memory->pipeline.busy);
     busy.of[BUSY_SM_PORT] = cycles_of(max64(memory->port_in.busy, memory->port_out.busy));
     busy.of[BUSY_L2] = cycles_of(max64(memory->l2.server.busy, memory->l2.atomics_busy));
     busy.of[BUSY_DRAM] = cycles_of(memory->l2.dram.server.busy);
-    busy.of[BUSY_DISPATCH] = share(hardware->launch.block_interval, MILLI) *
+    busy.of[BUSY_DISPATCH] = share_of(hardware->launch.block_interval, MILLI) *
                              (double)dim3_count(sm->workload->launch.grid);
     return busy;
 }

@@ -26,6 +26,13 @@ typedef struct Launch {
     int64_t carveout; // bytes, or NOT_GIVEN for the driver's choice
 } Launch;
 
+// Static and dynamic together, or INT64_MAX if they are more.
+static inline int64_t launch_shared_bytes(const Launch *launch) {
+    int64_t bytes = 0;
+    return __builtin_add_overflow(launch->static_smem, launch->dynamic_smem, &bytes) ? INT64_MAX
+                                                                                     : bytes;
+}
+
 typedef struct Define {
     const char *name, *value;
 } Define;

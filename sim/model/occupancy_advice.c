@@ -54,19 +54,15 @@ int64_t occupancy_shrink_block(const Hardware *hardware, const Launch *launch, i
     return warps * WARP_SIZE;
 }
 
-static int64_t shared_bytes(const Launch *launch) {
-    return launch->static_smem + min64(launch->dynamic_smem, INT64_MAX - launch->static_smem);
-}
-
 void occupancy_describe_trim(const Launch *launch, const Launch *trimmed, Text *out) {
     const char *joint = "";
     if (trimmed->regs < launch->regs) {
         text_printf(out, "%s per thread", number_of(trimmed->regs, "register").text);
         joint = " and ";
     }
-    if (shared_bytes(trimmed) < shared_bytes(launch)) {
+    if (launch_shared_bytes(trimmed) < launch_shared_bytes(launch)) {
         text_printf(out, "%s%s of shared memory", joint,
-                    number_of(shared_bytes(trimmed), "byte").text);
+                    number_of(launch_shared_bytes(trimmed), "byte").text);
         joint = " and ";
     }
     if (trimmed->barriers < launch->barriers)
@@ -113,7 +109,7 @@ static void describe_shared(const Hardware *hardware, const Launch *launch,
     int64_t units = occupancy->capacity[RESOURCE_SHARED_MEMORY] / hardware->shared.unit;
     int64_t most = max64(0, units * hardware->shared.unit - hardware->shared.reserved_bytes);
     text_printf(out, "a block asks for %s of shared memory, and may have %s",
-                number_of(shared_bytes(launch), "byte").text, number_grouped(most).text);
+                number_of(launch_shared_bytes(launch), "byte").text, number_grouped(most).text);
 }
 
 static void describe_barriers(const Hardware *hardware, const Launch *launch, Text *out) {

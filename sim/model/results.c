@@ -9,3 +9,21 @@
 
 const ResultField result_fields[] = {RESULT_FIELDS(FIELD) STALL_REASONS(STALL_FIELD)};
 const size_t result_field_count = COUNT_OF(result_fields);
+
+const ResultField *result_find(const char *name, size_t length, Error *error) {
+    Nearest nearest = nearest_start(name, length);
+    for (size_t i = 0; i < result_field_count; i++) {
+        if (text_is_word(name, length, result_fields[i].name)) return &result_fields[i];
+        nearest_offer(&nearest, result_fields[i].name);
+    }
+    error_set(error, "there is no result '%.*s'", (int)(length < 60 ? length : 60), name);
+    error_suggest(error, &nearest);
+    if (!nearest.best) error_append(error, "; `smsim list results` names them");
+    return NULL;
+}
+
+double result_number(const Results *results, const ResultField *field) {
+    const void *member = result_member(results, field);
+    return field->type == RESULT_COUNT ? (double)*(const ResultCOUNT *)member
+                                       : *(const ResultREAL *)member;
+}

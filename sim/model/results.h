@@ -81,6 +81,15 @@ typedef struct ResultField {
 extern const ResultField result_fields[];
 extern const size_t result_field_count;
 
+static inline const void *result_member(const Results *results, const ResultField *field) {
+    return (const char *)results + field->offset;
+}
+
+double result_number(const Results *results, const ResultField *field); // of a count or a real
+
+// The result of that name in any letter case; or NULL, and an error with the nearest name.
+const ResultField *result_find(const char *name, size_t length, Error *error);
+
 // One instruction's part in a run, on the simulated SM.
 typedef struct InstructionProfile {
     int64_t stall_cycles[STALL_COUNT]; // of warps about to issue it; STALL_SELECTED counts issues

@@ -162,10 +162,8 @@ int hardware_architecture(const Hardware *hardware) {
     return (int)(major % 1000 * 10 + minor % 10);
 }
 
-// The newest build that is not too new comes first, as with the driver.
-static int unfitness(const Kernel *kernel, int architecture) {
-    int age = architecture - kernel->architecture;
-    return age >= 0 ? age : architecture - age;
+int architecture_misfit(int build, int gpu) {
+    return build <= gpu ? gpu - build : build;
 }
 
 static void keep_best_builds(Kernels *kernels, int architecture) {
@@ -175,7 +173,8 @@ static void keep_best_builds(Kernels *kernels, int architecture) {
         Kernel *best = &kernels->items[kept - 1], *next = &kernels->items[i];
         if (compare_symbols(best, next))
             kernels->items[kept++] = *next;
-        else if (unfitness(next, architecture) < unfitness(best, architecture))
+        else if (architecture_misfit(next->architecture, architecture) <
+                 architecture_misfit(best->architecture, architecture))
             *best = *next;
     }
     kernels->count = kept;

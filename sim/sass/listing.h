@@ -35,3 +35,7 @@ bool listing_choose_kernel(const Source *source, const Hardware *hardware, const
                            Kernel *kernel, Error *error);
 
 int hardware_architecture(const Hardware *hardware); // 89 for compute capability 8.9
+
+// Ranks a kernel's builds, lowest first: the newest that is not too new, as with the driver; else
+// the oldest.
+int architecture_misfit(int build, int gpu);

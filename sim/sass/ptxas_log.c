@@ -174,11 +174,6 @@ static int by_symbol(const void *left, const void *right) {
     return order ? order : by_position(left, right);
 }
 
-// The GPU's own architecture is best, then the nearest older one, then the nearest newer one.
-static int misfit(int architecture, int gpu) {
-    return architecture <= gpu ? gpu - architecture : architecture;
-}
-
 static void keep_best_builds(Log *log, int gpu) {
     LoggedKernel *kernels = log->kernels.items;
     qsort(kernels, log->kernels.count, sizeof *kernels, by_symbol);
@@ -188,7 +183,8 @@ static void keep_best_builds(Log *log, int gpu) {
         for (; end < log->kernels.count &&
                cursor_compare(kernels[end].symbol, kernels[first].symbol) == 0;
              end++)
-            if (misfit(kernels[end].architecture, gpu) < misfit(best, gpu))
+            if (architecture_misfit(kernels[end].architecture, gpu) <
+                architecture_misfit(best, gpu))
                 best = kernels[end].architecture;
         for (size_t i = first; i < end; i++)
             if (kernels[i].architecture == best) kernels[kept++] = kernels[i];

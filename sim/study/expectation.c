@@ -41,24 +41,6 @@ static void skip_spaces(const char **at) {
     while (skip(at, " ") || skip(at, "\t") || skip(at, NO_BREAK_SPACE)) continue;
 }
 
-const ResultField *result_find(const char *name, size_t length, Error *error) {
-    Nearest nearest = nearest_start(name, length);
-    for (size_t i = 0; i < result_field_count; i++) {
-        if (text_is_word(name, length, result_fields[i].name)) return &result_fields[i];
-        nearest_offer(&nearest, result_fields[i].name);
-    }
-    error_set(error, "there is no result '%.*s'", (int)(length < 60 ? length : 60), name);
-    error_suggest(error, &nearest);
-    if (!nearest.best) error_append(error, "; `smsim list results` names them");
-    return NULL;
-}
-
-double result_number(const Results *results, const ResultField *field) {
-    const void *member = (const char *)results + field->offset;
-    return field->type == RESULT_COUNT ? (double)*(const ResultCOUNT *)member
-                                       : *(const ResultREAL *)member;
-}
-
 static bool parse_number(char *value, Expectation *expectation, Error *error) {
     const char *name = expectation->field->name;
     size_t length = strlen(value);
@@ -94,7 +76,7 @@ static Vocabulary verdict_words(const ResultField *field) {
         if (cause < BUSY_COUNT) busy.of[cause] = 1;
         if (cause > BUSY_COUNT) results.stall[cause - BUSY_COUNT - 1] = 1;
         verdict_decide(&busy, cause == BUSY_COUNT, &results);
-        add_word(&vocabulary, *(const ResultWORD *)((const char *)&results + field->offset));
+        add_word(&vocabulary, *(const ResultWORD *)result_member(&results, field));
     }
     return vocabulary;
 }

@@ -23,7 +23,3 @@ bool expectation_holds(const Expectation *expectation, const Results *results);
 
 // Adds the value that the condition tests.
 void expectation_actual(const Expectation *expectation, const Results *results, Text *out);
-
-// The result of that name in any letter case; or NULL, and an error with the nearest name.
-const ResultField *result_find(const char *name, size_t length, Error *error);
-double result_number(const Results *results, const ResultField *field); // of a count or a real

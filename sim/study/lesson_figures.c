@@ -40,7 +40,7 @@ static bool workload_value(const Workload *workload, const char *name, double *v
     const Launch *launch = &workload->launch;
     const Param sizes[] = {{"grid", "", dim3_count(launch->grid)},
                            {"block", "", dim3_count(launch->block)},
-                           {"smem", "", launch->static_smem + launch->dynamic_smem}};
+                           {"smem", "", launch_shared_bytes(launch)}};
     Nearest nearest = nearest_start(name, strlen(name));
     for (size_t i = 0; i < COUNT_OF(sizes) + workload->param_count; i++) {
         const Param *param =

@@ -42,7 +42,7 @@ static Cell limiters_cell(unsigned limiters) {
 }
 
 static Cell result_cell(const Results *results, const ResultField *field) {
-    const void *member = (const char *)results + field->offset;
+    const void *member = result_member(results, field);
     switch (field->type) {
     case RESULT_COUNT: return cell_integer(*(const ResultCOUNT *)member);
     case RESULT_REAL: return cell_real(*(const ResultREAL *)member);
@@ -58,7 +58,7 @@ static void describe_loaded(const Run *run, Cell *cells) {
     cells[COLUMN_GPU] = cell_text(run->hardware.gpu.name);
     cells[COLUMN_GRID] = cell_of_size(launch->grid);
     cells[COLUMN_BLOCK] = cell_of_size(launch->block);
-    cells[COLUMN_SMEM_PER_BLOCK] = cell_integer(launch->static_smem + launch->dynamic_smem);
+    cells[COLUMN_SMEM_PER_BLOCK] = cell_integer(launch_shared_bytes(launch));
     cells[row_find_column("regs")] = cell_integer(launch->regs);
     Text warnings = {0};
     if (run->workload->warnings) text_add(&warnings, run->workload->warnings);

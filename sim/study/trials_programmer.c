@@ -105,8 +105,7 @@ static void add_shared_memory(const Run *base, Trials *trials) {
 
     int64_t carveout = sm_occupancy(base->sm)->carveout;
     if (hardware->shared.carveouts.count == 0) return;
-    if (carveout > hardware->shared.carveouts.items[0] &&
-        launch->static_smem + launch->dynamic_smem > 0)
+    if (carveout > hardware->shared.carveouts.items[0] && launch_shared_bytes(launch) > 0)
         add_trial(trials, SETTING_LAUNCH, "carveout", number_suffixed(carveout),
                   number_suffixed(carveout / 2));
     if (launch->carveout != NOT_GIVEN && carveout < hardware->sm.shared_bytes)

@@ -80,7 +80,7 @@ static void lower_address(Lowering *lowering, const AddressSyntax *address, int6
     Access access = {.space = address->buffer || address->place ? SPACE_GLOBAL : SPACE_SHARED,
                      .index = lower_term(lowering, address->index),
                      .stride = bytes,
-                     .elements = (launch->static_smem + launch->dynamic_smem) / bytes,
+                     .elements = launch_shared_bytes(launch) / bytes,
                      .span = address->span};
     if (address->buffer) {
         access.buffer = (uint32_t)lowering->values[address->buffer].value;

@@ -44,7 +44,7 @@ static Range range_of(const OccupancyCase *subject, Knob knob) {
                    0,
                    most,
                    round_up(max64(most / MOST_STEPS, 1), 128),
-                   launch->static_smem + launch->dynamic_smem,
+                   launch_shared_bytes(launch),
                    KB};
 }
 

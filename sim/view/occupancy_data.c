@@ -39,11 +39,10 @@ static void add_remedies(const OccupancyCase *subject, int64_t wanted, Json *jso
     Launch trimmed;
     json_begin_array(json, "one_more_block");
     if (occupancy_trim(subject->hardware, launch, wanted, &trimmed)) {
-        int64_t shared = trimmed.static_smem + trimmed.dynamic_smem;
+        int64_t shared = launch_shared_bytes(&trimmed);
         json_begin_object(json, NULL);
         if (trimmed.regs < launch->regs) json_put_integer(json, "regs", trimmed.regs);
-        if (shared < launch->static_smem + launch->dynamic_smem)
-            json_put_integer(json, "smem_per_block", shared);
+        if (shared < launch_shared_bytes(launch)) json_put_integer(json, "smem_per_block", shared);
         if (trimmed.barriers < launch->barriers)
             json_put_integer(json, "barriers", trimmed.barriers);
         json_end_object(json);
@@ -65,7 +64,7 @@ void occupancy_json(const OccupancyCase *subject, Json *json) {
     json_put_string(json, "gpu", subject->hardware->gpu.name);
     dim3_json(json, "block", launch->block);
     json_put_integer(json, "regs", launch->regs);
-    json_put_integer(json, "smem_per_block", launch->static_smem + launch->dynamic_smem);
+    json_put_integer(json, "smem_per_block", launch_shared_bytes(launch));
     json_put_integer(json, "barriers", launch->barriers);
     json_put_integer(json, "blocks_per_sm", occupancy.blocks_per_sm);
     json_put_integer(json, "warps_per_sm", occupancy.blocks_per_sm * occupancy.warps_per_block);
@@ -104,7 +103,7 @@ void occupancy_csv(const OccupancyCase *subject, Csv *csv) {
     csv_put_text(csv, subject->hardware->gpu.name);
     csv_put_text(csv, dim3_figure(launch->block).text);
     csv_put_integer(csv, launch->regs);
-    csv_put_integer(csv, launch->static_smem + launch->dynamic_smem);
+    csv_put_integer(csv, launch_shared_bytes(launch));
     csv_put_integer(csv, launch->barriers);
     csv_put_integer(csv, occupancy.blocks_per_sm);
     csv_put_integer(csv, occupancy.blocks_per_sm * occupancy.warps_per_block);

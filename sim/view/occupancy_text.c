@@ -64,7 +64,7 @@ static void add_rounding(const OccupancyCase *subject, const Occupancy *occupanc
     const Launch *launch = &subject->launch;
     int64_t lanes = occupancy->warps_per_block * WARP_SIZE;
     int64_t registers = occupancy->per_block[RESOURCE_REGISTERS];
-    int64_t shared = launch->static_smem + launch->dynamic_smem;
+    int64_t shared = launch_shared_bytes(launch);
     int64_t reserved = subject->hardware->shared.reserved_bytes;
     Text words = {0};
     if (occupancy->limit[RESOURCE_WARPS] > 0 && dim3_count(launch->block) < lanes)
@@ -141,8 +141,7 @@ static void add_notes(const OccupancyCase *subject, const Occupancy *occupancy, 
                     number_bytes((double)hardware_l1_bytes(hardware, occupancy->carveout)).text);
         phrase_row("Carve-out", &words, out);
     }
-    if (occupancy->blocks_per_sm > 0 &&
-        launch->static_smem + launch->dynamic_smem > DEFAULT_SHARED_LIMIT) {
+    if (occupancy->blocks_per_sm > 0 && launch_shared_bytes(launch) > DEFAULT_SHARED_LIMIT) {
         text_add(&words, "over 48 KB per block needs cudaFuncAttributeMaxDynamicSharedMemorySize");
         phrase_row("Opt-in", &words, out);
     }

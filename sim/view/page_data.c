@@ -68,8 +68,7 @@ static void add_settings(const Report *report, Json *json) {
     json_put_string(json, "grid", dim3_figure(launch->grid).text);
     json_put_string(json, "block", dim3_figure(launch->block).text);
     json_put_string(json, "regs", number_grouped(launch->regs).text);
-    json_put_string(json, "smem_per_block",
-                    number_suffixed(launch->static_smem + launch->dynamic_smem).text);
+    json_put_string(json, "smem_per_block", number_suffixed(launch_shared_bytes(launch)).text);
     json_put_string(json, "barriers", number_grouped(launch->barriers).text);
     json_put_string(json, "carveout", number_suffixed(report->occupancy->carveout).text);
     Text text = {0};

@@ -23,7 +23,7 @@ void phrase_block(const Launch *launch, Text *out) {
     text_printf(out, "%s thread%s, ", dim3_figure(launch->block).text,
                 launch->block.x == 1 && launch->block.y == 1 && launch->block.z == 1 ? "" : "s");
     if (launch->regs > 0) text_printf(out, "%s, ", number_of(launch->regs, "register").text);
-    int64_t shared = launch->static_smem + launch->dynamic_smem;
+    int64_t shared = launch_shared_bytes(launch);
     if (shared > 0)
         text_printf(out, "%s of shared memory", number_bytes((double)shared).text);
     else

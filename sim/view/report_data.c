@@ -6,10 +6,6 @@
 
 #include <inttypes.h>
 
-static const void *result_member(const Results *results, const ResultField *field) {
-    return (const char *)results + field->offset;
-}
-
 void limiters_format(unsigned limiters, Text *out) {
     const char *space = "";
     for (Resource r = 0; r < RESOURCE_COUNT; r++) {
@@ -64,7 +60,7 @@ void report_json(const Report *report, Json *json) {
     json_put_string(json, "gpu", report->hardware->gpu.name);
     dim3_json(json, "grid", launch->grid);
     dim3_json(json, "block", launch->block);
-    json_put_integer(json, "smem_per_block", launch->static_smem + launch->dynamic_smem);
+    json_put_integer(json, "smem_per_block", launch_shared_bytes(launch));
     json_begin_object(json, "params");
     for (uint32_t i = 0; i < workload->param_count; i++)
         json_put_integer(json, workload->params[i].name, workload->params[i].value);
@@ -100,7 +96,7 @@ void report_csv(const Report *report, Csv *csv) {
         csv_put_text(csv, report->hardware->gpu.name);
         csv_put_text(csv, dim3_figure(launch->grid).text);
         csv_put_text(csv, dim3_figure(launch->block).text);
-        csv_put_integer(csv, launch->static_smem + launch->dynamic_smem);
+        csv_put_integer(csv, launch_shared_bytes(launch));
     } else {
         for (size_t i = 0; i < COUNT_OF(launch_columns); i++) csv_put_text(csv, "");
     }

@@ -1,4 +1,5 @@
 // The per-line view. As in Nsight Compute, a stall counts for the line that could not yet issue.
+#include "base/arithmetic.h"
 #include "view/layout.h"
 #include "view/line_profile.h"
 #include "view/phrases.h"
@@ -10,10 +11,6 @@ enum { BAR_WIDTH = 8, SOURCE_COLUMN = 36, STALL_COLUMN = 81 };
 
 // Of the warp-cycles; a line with more gets a sentence on its cause.
 #define NOTABLE_SHARE 0.05
-
-static double share(int64_t part, int64_t whole) {
-    return whole > 0 ? (double)part / (double)whole : 0;
-}
 
 // The line's instructions, with each run of blanks as one space.
 static void add_source(const Source *source, Span span, int width, Text *out) {
@@ -35,11 +32,11 @@ static void add_notes(const Report *report, const LineProfile *line, bool notabl
     if (notable && line_awaited(report, line, top)) line_describe_stall(report, line, top, &notes);
     if (line->sectors > line->coalesced_sectors)
         text_printf(&notes, "%suncoalesced: %.3g sectors per instruction, not %.3g",
-                    notes.length ? "; " : "", share(line->sectors, issued),
-                    share(line->coalesced_sectors, issued));
+                    notes.length ? "; " : "", share_of(line->sectors, issued),
+                    share_of(line->coalesced_sectors, issued));
     if (line->bank_conflicts > 0)
         text_printf(&notes, "%s%.3g-way bank conflicts", notes.length ? "; " : "",
-                    share(line->wavefronts, line->wavefronts - line->bank_conflicts));
+                    share_of(line->wavefronts, line->wavefronts - line->bank_conflicts));
     if (notes.length > 0) {
         text_printf(out, "%*s^ ", SOURCE_COLUMN + 2, "");
         layout_wrap(out, notes.data, SOURCE_COLUMN + 4);
@@ -48,7 +45,7 @@ static void add_notes(const Report *report, const LineProfile *line, bool notabl
 }
 
 static void add_line(const Report *report, const LineProfile *line, int64_t all_cycles, Text *out) {
-    double part = share(line->cycles, all_cycles);
+    double part = share_of(line->cycles, all_cycles);
     Stall top = line_top_stall(line);
     text_printf(out, "%5u %11s  ", (unsigned)line->line,
                 number_grouped(line->stall_cycles[STALL_SELECTED]).text);

@@ -1,7 +1,6 @@
 // --timeline, --svg, --perfetto and --html. All draw the same recording of a run.
 #pragma once
 #include "cli/options.h"
-#include "study/window.h"
 #include "view/timeline.h"
 
 // Fails where the options do not go together, which is bad usage.

@@ -72,7 +72,6 @@ static void decode_operation(const Hardware *hardware, const Instruction *instru
     case OP_BRANCH:
     case OP_RECONVERGE:
         decoded->forward = stamp_from_cycles(hardware->branch.predicate_latency);
-
         decoded->result_stall = STALL_SHORT_SCOREBOARD;
         break;
     case OP_NOP: decoded->result_stall = STALL_SHORT_SCOREBOARD; break;

@@ -89,8 +89,7 @@ bool footprint_take(Footprint *footprint, const Workload *workload, Runner *runn
     for (int warp = 0; warp < warps; warp++)
         allowances[warp] = max64(BLOCK_INSTRUCTIONS / warps, MIN_WARP_INSTRUCTIONS);
 
-    // The warps go from barrier to barrier together, and none passes one that another did not
-    // reach.
+    // The warps go from barrier to barrier together, and none passes one that another missed.
     unsigned pauses = 1U << PAUSE_BARRIER;
     while ((pauses & ~(1U << PAUSE_ENDED)) == 1U << PAUSE_BARRIER) {
         pauses = 0;

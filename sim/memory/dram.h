@@ -1,5 +1,5 @@
-// DRAM as one queue with a service rate. Commands, banks and refresh are left out: they show as an
-// efficiency, and as a wait behind the other SMs that grows with the load.
+// DRAM as one queue with a service rate. Commands and banks are left out: they show as an
+// efficiency, and as waits that are drawn for refresh, bursts of writes and the other SMs' load.
 #pragma once
 #include "memory/counters.h"
 #include "memory/queue.h"

@@ -109,7 +109,6 @@ typedef struct Hardware {
         Milli write_burst_weight;
         Cycle refresh_cycles;
         Milli refresh_pct;
-
     } dram;
 } Hardware;
 

@@ -31,7 +31,6 @@ bool hardware_check(const Hardware *hardware, Error *error) {
                          (long long)hardware->sm.max_warps, (long long)hardware->sm.smsps,
                          MAX_WARPS_PER_SMSP);
     return check_latencies(hardware, error) &&
-
            whole_sectors("dram.fetch_bytes", hardware->dram.fetch_bytes, error);
 }
 

@@ -8,7 +8,6 @@ enum {
     MAX_BARRIERS = 16, // per block
     MAX_TALLIES = 6,
     MAX_INSTRUCTIONS = 1 << 20, // records in one program
-    MAX_SLOTS = 1 << 14,
 };
 
 // The math pipes come first: each has a `pipes.NAME` section in the config.

@@ -14,9 +14,6 @@ static inline bool cursor_empty(Cursor text) {
     return text.at == text.end;
 }
 
-// For "%.*s". Long text is cut, so that it cannot crowd out the rest of a message.
-#define CURSOR_ARGS(text) (int)(cursor_length(text) < 200 ? cursor_length(text) : 200), (text).at
-
 Cursor cursor_of(const char *string);
 Span cursor_span(Cursor text, const Source *source);
 bool cursor_is(Cursor text, const char *string);

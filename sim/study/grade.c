@@ -10,7 +10,7 @@ static bool meets(const Expectation *expectation, const Results *results) {
     return results && expectation_holds(expectation, results);
 }
 
-bool grade_passed(const Expectations *expectations, const Results *results) {
+static bool grade_passed(const Expectations *expectations, const Results *results) {
     for (size_t i = 0; i < expectations->count; i++)
         if (!meets(&expectations->items[i], results)) return false;
     return results != NULL;

@@ -8,8 +8,6 @@
 
 typedef LIST(Expectation) Expectations;
 
-bool grade_passed(const Expectations *expectations, const Results *results);
-
 // These add nothing if there are no conditions.
 void grade_text(const Expectations *expectations, const Results *results, Text *out);
 void grade_json(const Expectations *expectations, const Results *results, Json *json);

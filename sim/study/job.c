@@ -81,6 +81,17 @@ bool run_finish(Run *run, const Watcher *watcher, Error *error) {
     return true;
 }
 
+bool run_record(Run *run, RecorderOptions options, const Watcher *watcher, Recorder **recorder,
+                Error *error) {
+    *recorder = recorder_create(run->sm, &run->hardware, run->workload, options);
+    while (!recorder_finished(*recorder)) {
+        if (watcher && !watcher->progress(watcher->context, run))
+            return error_set(error, "the run was cancelled");
+        if (!recorder_step(*recorder, error)) return run_blame(run, error);
+    }
+    return run_finish(run, NULL, error);
+}
+
 bool job_run(const Job *job, const Watcher *watcher, Run *run, Error *error) {
     return job_open(job, run, error) && run_finish(run, watcher, error);
 }

@@ -2,6 +2,7 @@
 // run side by side on threads.
 #pragma once
 #include "config/config.h"
+#include "core/recorder.h"
 #include "core/sm.h"
 #include "view/report.h"
 
@@ -42,6 +43,11 @@ bool job_run(const Job *job, const Watcher *watcher, Run *run, Error *error); //
 
 // Runs an open job to its end, and fills in its results.
 bool run_finish(Run *run, const Watcher *watcher, Error *error);
+
+// As run_finish, but with a recorder. Whatever it returns, destroy that before closing the run.
+bool run_record(Run *run, RecorderOptions options, const Watcher *watcher, Recorder **recorder,
+                Error *error);
+
 Report run_report(const Run *run); // of a finished run, for the views
 void run_close(Run *run);
 

@@ -2,12 +2,9 @@
 #include "study/lesson.h"
 
 #include "study/lesson_figures.h"
-#include "study/window.h"
 #include "view/shell.h"
 
-#include <string.h>
-
-Job setup_job(const Setup *setup) {
+static Job setup_job(const Setup *setup) {
     return (Job){
         .hardware = &setup->hardware, .source = &setup->trace.source, .launch = setup->options};
 }

@@ -55,8 +55,7 @@ typedef struct Lesson {
     Exercise exercise;
 } Lesson;
 
-int lesson_count(void);                   // of the built-in ones, numbered from 1
-const Source *lesson_builtin(int number); // or NULL
+int lesson_count(void); // of the built-in ones, numbered from 1
 
 // `name` is a built-in lesson's number, or a file. Whatever it returns, call lesson_free
 // afterwards.
@@ -65,8 +64,6 @@ void lesson_free(Lesson *lesson);
 
 // Does the runs, and fills in the passages. The watcher may be NULL.
 bool lesson_run(Lesson *lesson, const Watcher *watcher, Error *error);
-
-Job setup_job(const Setup *setup);
 
 // Adds "smsim --config toy -D ilp=4 chain.trace".
 void setup_command(const Setup *setup, Text *out);

@@ -176,7 +176,7 @@ static Figure builtin_lesson_name(int number) {
     return figure_printf("lesson%d", number);
 }
 
-const Source *lesson_builtin(int number) {
+static const Source *lesson_builtin(int number) {
     return builtin_find(LESSON_SHELF, builtin_lesson_name(number).text);
 }
 

@@ -1,6 +1,7 @@
 #include "study/window.h"
 
 #include "base/number.h"
+#include "core/sm.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -25,15 +26,4 @@ bool window_parse(const char *text, Window *window, Error *error) {
     return window->end > window->start ||
            error_set(error, "the window '%.60s' has no cycles; it is START:END or START:+CYCLES",
                      text);
-}
-
-bool run_record(Run *run, RecorderOptions options, const Watcher *watcher, Recorder **recorder,
-                Error *error) {
-    *recorder = recorder_create(run->sm, &run->hardware, run->workload, options);
-    while (!recorder_finished(*recorder)) {
-        if (watcher && !watcher->progress(watcher->context, run))
-            return error_set(error, "the run was cancelled");
-        if (!recorder_step(*recorder, error)) return run_blame(run, error);
-    }
-    return run_finish(run, NULL, error);
 }

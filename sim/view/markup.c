@@ -19,18 +19,15 @@ static const char *replacement(const char *character, size_t length) {
     return length == 0 || noncharacter || (unsigned char)*character < ' ' ? "\xef\xbf\xbd" : NULL;
 }
 
-void markup_escape(Text *out, const char *bytes, size_t length) {
+void markup_add(Text *out, const char *string) {
+    size_t length = strlen(string);
     for (size_t at = 0; at < length;) {
-        size_t size = utf8_character_length(bytes + at, length - at);
-        const char *other = replacement(bytes + at, size);
+        size_t size = utf8_character_length(string + at, length - at);
+        const char *other = replacement(string + at, size);
         if (other)
             text_add(out, other);
         else
-            text_add_bytes(out, bytes + at, size);
+            text_add_bytes(out, string + at, size);
         at += size ? size : 1;
     }
-}
-
-void markup_add(Text *out, const char *string) {
-    markup_escape(out, string, strlen(string));
 }

@@ -4,5 +4,4 @@
 
 // Safe between tags and in a quoted attribute. What XML cannot hold, which is most control
 // characters and bytes that are not UTF-8, becomes U+FFFD.
-void markup_escape(Text *out, const char *bytes, size_t length);
 void markup_add(Text *out, const char *string);

@@ -36,4 +36,3 @@ void limiters_format(unsigned limiters, Text *out);
 // These add cells to an open row. NULL leaves them empty.
 void report_csv_header(Csv *csv);
 void report_csv(const Report *report, Csv *csv);
-void results_csv(const Results *results, Csv *csv);

@@ -75,7 +75,7 @@ void report_csv_header(Csv *csv) {
     for (size_t i = 0; i < result_field_count; i++) csv_put_text(csv, result_fields[i].name);
 }
 
-void results_csv(const Results *results, Csv *csv) {
+static void results_csv(const Results *results, Csv *csv) {
     for (const ResultField *field = result_fields; field < result_fields + result_field_count;
          field++) {
         Text cell = {0};

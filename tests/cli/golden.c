@@ -7,7 +7,7 @@
 #include <string.h>
 
 static void expect_report(const char *name, Outcome outcome) {
-    cr_assert_eq(outcome.status, 0, "%s", outcome.err);
+    expect_success(outcome);
     expect_golden(name, outcome.out);
 }
 

@@ -113,7 +113,7 @@ Test(simulate, a_listing_runs_with_a_file_as_an_argument) {
     Outcome outcome =
         SMSIM("--config", "h100", "--grid", "1", "--block", "32", "--lines", listing, "--arg", file,
               "--arg", "zeros:128", "--arg", "f32:2", "--arg", "i32:32");
-    cr_assert_eq(outcome.status, 0, "%s", outcome.err);
+    expect_success(outcome);
     expect_contains(outcome.out, "FFMA waits for the LDG");
     expect_failure(SMSIM(listing, "--arg", "file:missing.bin"), 1, "cannot read 'missing.bin'");
 }

@@ -5,22 +5,19 @@
 #include <string.h>
 
 #include "base/alloc.h"
-#include "config/config.h"
+#include "support/hardware.h"
 #include "trace/trace.h"
 
 Hardware rig_hardware(const char *config, const char *settings) {
     char *copy = alloc_string(settings, strlen(settings)), *rest = copy;
-    Define defines[128];
-    size_t count = 0;
+    const char *words[MOST_SETTINGS + 2] = {config};
+    size_t count = 1;
     for (char *pair; (pair = strsep(&rest, " "));) {
-        const char *key = strsep(&pair, "=");
-        if (pair) defines[count++] = (Define){key, pair};
+        cr_assert_leq(count, MOST_SETTINGS);
+        if (*pair) words[count++] = pair;
     }
-    Hardware hardware;
-    Error error;
-    bool loaded = config_load(config, defines, count, &hardware, &error);
+    Hardware hardware = load_hardware(words);
     free(copy);
-    cr_assert(loaded, "%s", error.message);
     return hardware;
 }
 
@@ -83,7 +80,7 @@ const char *broken_invariant(const Hardware *hardware, const Outcome *outcome) {
     for (const ResultField *field = result_fields; field < result_fields + result_field_count;
          field++) {
         if (!strstr(field->name, "_pct")) continue;
-        double percent = *(const double *)((const char *)results + field->offset);
+        double percent = result_number(results, field);
         if (!(percent >= 0 && percent <= 100 + 1e-9)) return field->name;
     }
     REQUIRE(results->issued_per_scheduler <= (double)hardware->scheduler.issue_width);

@@ -31,10 +31,6 @@ int64_t query_count(const char *database, const char *sql) {
     return strtoll(query(database, sql), NULL, 10);
 }
 
-void expect_success(Outcome outcome) {
-    cr_assert_eq(outcome.status, 0, "status %d: %.2000s", outcome.status, outcome.err);
-}
-
 json_t *json_at(Outcome outcome, const char *path) {
     expect_success(outcome);
     cr_assert_not_null(outcome.json, "not JSON: %.2000s", outcome.out);
@@ -68,10 +64,4 @@ const char *column_of(Outcome outcome, const char *name) {
         free(cell);
     }
     return column;
-}
-
-int occurrences(const char *text, const char *words) {
-    int count = 0;
-    for (const char *at = strstr(text, words); at; at = strstr(at + 1, words)) count++;
-    return count;
 }

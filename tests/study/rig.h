@@ -20,6 +20,3 @@ const char *string_at(Outcome outcome, const char *path);
 
 // One member of each of a sweep's rows, as JSON with spaces between.
 const char *column_of(Outcome outcome, const char *name);
-
-void expect_success(Outcome outcome);
-int occurrences(const char *text, const char *words);

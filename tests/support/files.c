@@ -81,6 +81,12 @@ const char *read_file(const char *path) {
     return text;
 }
 
+int occurrences(const char *text, const char *words) {
+    int count = 0;
+    for (const char *at = strstr(text, words); at; at = strstr(at + 1, words)) count++;
+    return count;
+}
+
 void expect_contains(const char *text, const char *words) {
     cr_assert_not_null(strstr(text, words), "expected \"%s\" in:\n%.4000s", words, text);
 }

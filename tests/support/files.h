@@ -12,6 +12,8 @@ const char *formatted(const char *format, ...) PRINTF_LIKE(1);
 // Calls release(object) when the test ends, and returns the object.
 void *keep_until_end(void *object, void (*release)(void *));
 
+int occurrences(const char *text, const char *words);
+
 // Fails the test unless `text` has `words` in it.
 void expect_contains(const char *text, const char *words);
 

@@ -7,7 +7,6 @@
 #include <string.h>
 
 Hardware load_hardware(const char *const *name_and_settings) {
-    enum { MOST_SETTINGS = 64 };
     char keys[MOST_SETTINGS][MAX_NAME_BYTES];
     Define settings[MOST_SETTINGS];
     size_t count = 0;

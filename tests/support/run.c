@@ -17,6 +17,10 @@ static void release_json(void *json) {
     json_decref(json);
 }
 
+json_t *keep_json(json_t *json) {
+    return keep_until_end(json, release_json);
+}
+
 static pid_t spawn(const char *const *command, const char *in, const char *out, const char *err) {
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
@@ -49,8 +53,7 @@ static Outcome run(const char *input, const char *const *command) {
     cr_assert_eq(waitpid(child, &status, 0), child);
     Outcome outcome = {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
                        read_file(out), read_file(err), NULL};
-    outcome.json =
-        keep_until_end(json_loads(outcome.out, JSON_REJECT_DUPLICATES, NULL), release_json);
+    outcome.json = keep_json(json_loads(outcome.out, JSON_REJECT_DUPLICATES, NULL));
     // A sanitizer exits with 1, as a refusal does.
     cr_assert(!strstr(outcome.err, "Sanitizer") && !strstr(outcome.err, "runtime error:"),
               "%.4000s", outcome.err);
@@ -76,8 +79,12 @@ Outcome run_shell(const char *command) {
     return run("", (const char *const[]){"/bin/sh", "-c", command, NULL});
 }
 
+void expect_success(Outcome outcome) {
+    cr_assert_eq(outcome.status, 0, "status %d: %.2000s", outcome.status, outcome.err);
+}
+
 static json_t *member(Outcome outcome, const char *name) {
-    cr_assert_eq(outcome.status, 0, "smsim ended with %d: %.4000s", outcome.status, outcome.err);
+    expect_success(outcome);
     json_t *value = json_object_get(outcome.json, name);
     cr_assert_not_null(value, "no \"%s\" in:\n%.4000s", name, outcome.out);
     return value;

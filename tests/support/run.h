@@ -16,6 +16,8 @@ Outcome run_smsim(const char *input, const char *const *arguments);
 
 const char *smsim_path(void);
 
+json_t *keep_json(json_t *json); // releases it when the test ends
+
 // Runs a line of sh, in which "$SMSIM" is the program: for pipes, redirections and folders.
 Outcome run_shell(const char *command);
 
@@ -23,6 +25,8 @@ Outcome run_shell(const char *command);
 double outcome_number(Outcome outcome, const char *name);
 const char *outcome_string(Outcome outcome, const char *name);
 bool outcome_lists(Outcome outcome, const char *name, const char *item);
+
+void expect_success(Outcome outcome);
 
 // Fails the test unless the run ended with that status, and `words` are on its standard error.
 void expect_failure(Outcome outcome, int status, const char *words);

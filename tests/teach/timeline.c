@@ -25,12 +25,6 @@ static const char *draw(const Recorded *recorded, TimelineStyle style) {
     return keep_until_end(out.data, free);
 }
 
-static int occurrences(const char *text, const char *words) {
-    int count = 0;
-    for (const char *at = text; (at = strstr(at, words)); at++) count++;
-    return count;
-}
-
 Test(timeline, a_window_starts_and_ends_where_it_says) {
     static const char *const windows[] = {"8:18", "8:+10", "0x8:18"};
     for (size_t i = 0; i < COUNT_OF(windows); i++)

@@ -8,16 +8,12 @@
 
 #define PAGE scratch_path("page.html")
 
-static void release_json(void *json) {
-    json_decref(json);
-}
-
 static json_t *page_runs(Outcome outcome) {
-    cr_assert_eq(outcome.status, 0, "%s", outcome.err);
+    expect_success(outcome);
     const char *data = strchr(strstr(read_file(PAGE), "application/json"), '>') + 1;
     json_t *page = json_loadb(data, (size_t)(strstr(data, "</script>") - data), 0, NULL);
     cr_assert(page);
-    return json_object_get(keep_until_end(page, release_json), "runs");
+    return json_object_get(keep_json(page), "runs");
 }
 
 static json_t *part(const json_t *runs, size_t run, const char *outer, const char *inner) {
@@ -40,7 +36,7 @@ Test(html, spans_tell_what_each_warp_did) {
                                          "--window", "0:101", "--html", PAGE, "-"));
     json_t *track = json_array_get(part(runs, 0, "timeline", "tracks"), 0);
     json_t *expected = json_loads("[0,1,0,0,1,0, 0,99,3,0,2,1, 0,1,0,0,2,0]", 0, NULL);
-    cr_expect(json_equal(json_object_get(track, "spans"), keep_until_end(expected, release_json)));
+    cr_expect(json_equal(json_object_get(track, "spans"), keep_json(expected)));
     cr_expect_str_eq(text_of(part(runs, 0, "timeline", "instructions"), 0, "text"), "ldg x, dram");
 }
 

@@ -14,10 +14,6 @@ static void destroy_session(void *session) {
     session_destroy(session);
 }
 
-static void release_json(void *json) {
-    json_decref(json);
-}
-
 static Session *on_toy(const char *trace) {
     Session *session = session_create("mine.trace", trace, strlen(trace));
     Hardware toy = LOAD_HARDWARE("toy");
@@ -33,7 +29,7 @@ static Session *on_toy(const char *trace) {
 static json_t *reply_of(Session *session) {
     json_t *reply = json_loads(session_reply(session), 0, NULL);
     cr_assert(reply);
-    return keep_until_end(reply, release_json);
+    return keep_json(reply);
 }
 
 static json_t *outcome_of(Session *session) {

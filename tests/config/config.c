@@ -31,13 +31,13 @@ static void expect_refusal(const char *text, int line, const char *words) {
 }
 
 Test(config, every_builtin_loads_and_reads_back_from_its_resolved_form) {
-    static const char *const names[] = {"ada",     "l40", "rtx3090", "a100",   "h100",   "h200",
-                                        "rtx5090", "t4",  "v100",    "gtx480", "gtx280", "toy"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        Hardware first = LOAD_HARDWARE(names[i]);
+    int count = 0;
+    for (const Source *file = NULL; (file = builtin_next(CONFIG_SHELF, file)); count++) {
+        Hardware first = LOAD_HARDWARE(builtin_name(CONFIG_SHELF, file).text);
         Hardware again = LOAD_HARDWARE(scratch_file("again.yaml", resolved(first)));
-        cr_assert_arr_eq(&first, &again, sizeof first, "%s", names[i]);
+        cr_assert_arr_eq(&first, &again, sizeof first, "%s", file->name);
     }
+    cr_assert_geq(count, 12);
 }
 
 Test(config, a_name_with_quotes_reads_back) {

@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/arithmetic.h"
+#include "model/hardware_text.h"
 #include "rig.h"
 
 enum { SEEDS = 150 };
@@ -57,7 +58,6 @@ static void make_trace(uint64_t *state, Text *out) {
 
 static Hardware make_hardware(uint64_t *state) {
     static const char *const configs[] = {"toy", "ada", "h100", "t4", "gtx480", "gtx280"};
-    static const char *const policies[] = {"hardware", "lrr", "gto", "oldest", "two_level"};
     static const struct {
         const char *key;
         int most;
@@ -76,7 +76,9 @@ static Hardware make_hardware(uint64_t *state) {
                    {"branch.taken_latency", 70}};
     Text settings = {0};
     text_printf(&settings, "gpu.sm_count=%d", 1 + below(state, 5));
-    text_printf(&settings, " scheduler.policy=%s", ONE_OF(state, policies));
+    const HardwareKey *policy = hardware_find_key("scheduler.policy", &(Error){0});
+    text_printf(&settings, " scheduler.policy=%s",
+                policy->choices[below(state, (int)policy->highest + 1)]);
     for (size_t i = 0; i < COUNT_OF(changes); i++)
         if (!below(state, 3))
             text_printf(&settings, " %s=%d", changes[i].key, 1 + below(state, changes[i].most));

@@ -28,7 +28,7 @@ static void enter_checkout(void) {
 
 TestSuite(examples, .init = enter_checkout);
 
-static const char *expect_success(const char *origin, const char *command) {
+static const char *run_example(const char *origin, const char *command) {
     Outcome outcome =
         run_shell(formatted("cd '%s' && PATH=$PWD:$PATH && %s", scratch_path(""), command));
     cr_expect_eq(outcome.status, 0, "%s: `%s` ended with %d:\n%.2000s", origin, command,
@@ -42,7 +42,7 @@ static int run_script(const char *origin, const char *script) {
     for (const char *command; next_match(&script, "((\\\\\n|[^\n])+)", &command);) {
         next_match(&command, "^scripts/build && ", NULL);
         if (matches(command, NOT_RUN)) continue;
-        expect_success(origin, command);
+        run_example(origin, command);
         count++;
     }
     return count;
@@ -84,20 +84,20 @@ Test(examples, each_kind_of_example_is_found) {
 }
 
 Test(examples, every_command_in_the_help_succeeds) {
-    expect_success("set-up", "smsim --db shard-1.db chain");
+    run_example("set-up", "smsim --db shard-1.db chain");
     for (size_t i = 0; i < command_count; i++)
         cr_expect_gt(run_script("--help", commands[i].examples), 0);
 }
 
 Test(examples, the_config_in_the_manual_loads) {
     scratch_file("mine.yaml", first_block("docs/configs.md", "yaml"));
-    expect_contains(expect_success("docs/configs.md", "smsim --config mine.yaml chain"),
+    expect_contains(run_example("docs/configs.md", "smsim --config mine.yaml chain"),
                     "Ada with more slots");
 }
 
 Test(examples, the_study_in_the_manual_runs) {
     scratch_file("study.yaml", first_block("docs/studies.md", "yaml"));
-    expect_contains(expect_success("docs/studies.md", "smsim sweep study.yaml"), "roomy");
+    expect_contains(run_example("docs/studies.md", "smsim sweep study.yaml"), "roomy");
 }
 
 Test(examples, the_query_in_the_manual_finds_the_sweep_above_it) {

@@ -7,17 +7,17 @@ Test(barriers, a_barrier_holds_warps_until_the_last_arrives) {
     Outcome outcome =
         run_toy("adu.barrier_latency=10", "block 64; if warp == 0 { mufu x; fadd x, x }; bar; nop");
     // The slow warp arrives in cycle 17, and both go on 10 cycles later.
-    expect_equal(outcome.results.cycles, 17 + 10 + 2);
-    expect_equal(outcome.counters.stall_cycles[STALL_BARRIER], (27 - 2) + (27 - 18));
+    EXPECT_EQUAL(outcome.results.cycles, 17 + 10 + 2);
+    EXPECT_EQUAL(outcome.counters.stall_cycles[STALL_BARRIER], (27 - 2) + (27 - 18));
 }
 
 Test(barriers, the_barrier_unit_takes_one_warp_at_a_time) {
     const char *settings = "sm.smsps=4 adu.interval=3 adu.barrier_latency=10";
-    expect_near(toy_cycles(settings, "block 256; repeat 100 { bar }; nop"), 100 * (7 * 3 + 10), 3);
+    EXPECT_NEAR(toy_cycles(settings, "block 256; repeat 100 { bar }; nop"), 100 * (7 * 3 + 10), 3);
 }
 
 Test(barriers, ended_warps_count_as_arrived) {
-    expect_equal(toy_cycles("", "block 64; if warp == 1 { mufu x; fadd x, x; exit }; bar; nop"),
+    EXPECT_EQUAL(toy_cycles("", "block 64; if warp == 1 { mufu x; fadd x, x; exit }; bar; nop"),
                  21);
 }
 
@@ -26,16 +26,16 @@ Test(barriers, arrive_does_not_wait_but_sync_does) {
                                     "if warp == 0 { bar.arrive 1, 64; nop }\n"
                                     "else { mufu x; fadd x, x; bar.sync 1, 64; nop }")
                             .counters;
-    expect_equal(counters.stall_cycles[STALL_BARRIER], 0);
+    EXPECT_EQUAL(counters.stall_cycles[STALL_BARRIER], 0);
     counters = run_toy("", "block 64\n"
                            "if warp == 0 { bar.sync 1, 64; nop }\n"
                            "else { mufu x; fadd x, x; bar.arrive 1, 64 }")
                    .counters;
-    expect_equal(counters.stall_cycles[STALL_BARRIER], 18);
+    EXPECT_EQUAL(counters.stall_cycles[STALL_BARRIER], 18);
 }
 
 Test(barriers, a_barrier_does_not_wait_for_loads) {
-    expect_equal(toy_cycles("", "block 32; ldg v, dram; bar; repeat 10 { nop }; fadd v, v"), 104);
+    EXPECT_EQUAL(toy_cycles("", "block 32; ldg v, dram; bar; repeat 10 { nop }; fadd v, v"), 104);
 }
 
 Test(barriers, a_deadlock_names_each_barrier_and_its_line) {
@@ -43,7 +43,7 @@ Test(barriers, a_deadlock_names_each_barrier_and_its_line) {
                                               "if warp == 0 { bar.sync 1, 64 }\n"
                                               "else { bar.sync 2, 64 }\n"
                                               "nop");
-    expect_equal(error.line, 2);
+    EXPECT_EQUAL(error.line, 2);
     cr_expect(strstr(error.message, "deadlock"));
     cr_expect(strstr(error.message, "barrier 2 on line 3 holds 1 warp"), "%s", error.message);
 }

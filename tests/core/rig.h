@@ -30,9 +30,9 @@ Error toy_failure(SmOptions options, const char *trace);
 // What must hold after any run. Returns the first thing that does not, or NULL.
 const char *broken_invariant(const Hardware *hardware, const Outcome *outcome);
 
-#define expect_equal(actual, expected)                                                             \
+#define EXPECT_EQUAL(actual, expected)                                                             \
     cr_expect_eq((actual), (expected), #actual " is %lld, not %lld", (long long)(actual),          \
                  (long long)(expected))
-#define expect_near(actual, expected, margin)                                                      \
+#define EXPECT_NEAR(actual, expected, margin)                                                      \
     cr_expect_float_eq((double)(actual), (expected), (margin), #actual " is %g, not %g",           \
                        (double)(actual), (double)(expected))

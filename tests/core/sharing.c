@@ -16,37 +16,37 @@ static double megabytes_read(const char *settings, const char *trace) {
     "}"
 
 Test(sharing, private_data_is_read_in_full) {
-    expect_near(megabytes_read("", "block 256; grid 8192; buffer a 1G; ldg x, a[gid]"), 8, 0.01);
+    EXPECT_NEAR(megabytes_read("", "block 256; grid 8192; buffer a 1G; ldg x, a[gid]"), 8, 0.01);
 }
 
 Test(sharing, a_wave_fetches_each_shared_panel_once) {
-    expect_near(megabytes_read("", "block 256; grid 8, 8;" PANELS), 1, 0.05);
+    EXPECT_NEAR(megabytes_read("", "block 256; grid 8, 8;" PANELS), 1, 0.05);
 }
 
 Test(sharing, later_waves_fetch_again_only_what_l2_has_lost) {
-    expect_near(megabytes_read("", "block 256; grid 64, 64;" PANELS), 8, 1);
+    EXPECT_NEAR(megabytes_read("", "block 256; grid 64, 64;" PANELS), 8, 1);
     // Four waves each read all 4 MB of b.
-    expect_near(megabytes_read("l2.bytes=2M", "block 256; grid 64, 64;" PANELS), 4 + 4 * 4, 2);
+    EXPECT_NEAR(megabytes_read("l2.bytes=2M", "block 256; grid 64, 64;" PANELS), 4 + 4 * 4, 2);
 }
 
 Test(sharing, neighbours_fetch_a_halo_once) {
     const char *rows = "block 256; grid 16, 2048; buffer a 1G\n"
                        "for j in 0..3 { ldg v[j], a[gid + j * 4096] }";
-    expect_near(megabytes_read("", rows), 32, 3);
+    EXPECT_NEAR(megabytes_read("", rows), 32, 3);
 }
 
 Test(sharing, a_buffer_that_fits_in_l2_is_fetched_at_most_once) {
     const char *gather = "block 256; grid 8192; buffer a 4M; ldg x, a[hash(gid) % 1M]";
-    expect_near(megabytes_read("", gather), 4, 0.1);
+    EXPECT_NEAR(megabytes_read("", gather), 4, 0.1);
 }
 
 Test(sharing, a_small_buffer_that_the_sms_rewrite_stays_in_l2) {
     const char *trace = "block 256; grid 64K; buffer a 4M; stg a[gid % 1M], 0";
-    expect_equal(run_on("h100", "", trace).results.dram_write_bytes, 0);
+    EXPECT_EQUAL(run_on("h100", "", trace).results.dram_write_bytes, 0);
 }
 
 Test(sharing, a_sector_that_no_store_fills_is_fetched_before_it_is_written_back) {
 #define PAIRS "block 256; grid 8192; buffer a 1G; stg a[gid * 2], 0;"
-    expect_near(megabytes_read("l2.dirty_pct=0", PAIRS), 16, 0.1);
-    expect_near(megabytes_read("l2.dirty_pct=0", PAIRS "stg a[gid * 2 + 1], 0"), 0, 0.1);
+    EXPECT_NEAR(megabytes_read("l2.dirty_pct=0", PAIRS), 16, 0.1);
+    EXPECT_NEAR(megabytes_read("l2.dirty_pct=0", PAIRS "stg a[gid * 2 + 1], 0"), 0, 0.1);
 }

@@ -1,4 +1,5 @@
 // The Runner of a program: its warps' storage, and one step of one warp.
+#include "base/hints.h"
 #include "sass/machine.h"
 
 #include <stdlib.h>
@@ -54,8 +55,8 @@ static bool check_steering(const Machine *machine, const Warp *warp, const Op *o
 }
 
 // Kept out of line, so that an instruction with nothing to do saves no registers.
-__attribute__((noinline)) static bool act(Machine *machine, Warp *warp, const Op *op,
-                                          Effect *effect, Error *error) {
+static OUT_OF_LINE bool act(Machine *machine, Warp *warp, const Op *op, Effect *effect,
+                            Error *error) {
     if (op->action == ACTION_COMPUTE) {
         values_compute(machine, warp, op, effect->mask);
     } else if (warp->has_doubts && !check_steering(machine, warp, op, effect->mask, error)) {

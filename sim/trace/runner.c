@@ -1,5 +1,7 @@
 // Starts blocks, and gives each issued instruction its effect.
 #include "trace/runner.h"
+
+#include "base/hints.h"
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -124,8 +126,8 @@ static inline bool move_on(TraceRunner *runner, Warp *warp, Error *error) {
 }
 
 // Out of line, so that plain instructions do not pay for its stack frame.
-__attribute__((noinline)) static bool execute_with_values(TraceRunner *runner, Warp *warp,
-                                                          Effect *effect, Error *error) {
+static OUT_OF_LINE bool execute_with_values(TraceRunner *runner, Warp *warp, Effect *effect,
+                                            Error *error) {
     runner->evaluator.work = -FREE_STEPS;
     bool done = warp->step->kind == STEP_ACCESS ? run_access(runner, warp, effect, error)
                                                 : run_barrier(runner, warp, effect, error);

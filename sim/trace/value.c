@@ -1,4 +1,6 @@
 #include "trace/value.h"
+
+#include "base/hints.h"
 #include <string.h>
 
 // Within these bounds no lane of an affine value overflows.
@@ -169,9 +171,8 @@ static bool divide_by_shifting(TermKind kind, const int64_t *a, int64_t divisor,
 }
 
 // Out of line, so that affine values do not pay for its stack frame.
-__attribute__((noinline)) static bool apply_by_lane(Evaluator *evaluator, const Term *term,
-                                                    const Value *left, const Value *right,
-                                                    uint32_t mask, Lanes *room) {
+static OUT_OF_LINE bool apply_by_lane(Evaluator *evaluator, const Term *term, const Value *left,
+                                      const Value *right, uint32_t mask, Lanes *room) {
     evaluator->work += WARP_SIZE / 4;
     const int64_t *a = spread(left, room[1]);
     if (value_is_uniform(right) && divide_by_shifting(term->kind, a, right->base, room[0]))

@@ -44,4 +44,4 @@ typedef struct WarpView {
 } WarpView;
 
 int sm_warp_count(const Sm *sm); // warps that can be resident in this launch
-WarpView sm_warp_view(const Sm *sm, int warp);
+WarpView sm_warp_view(const Sm *sm, int number);

@@ -38,8 +38,6 @@ $(PLAYGROUND): $(BUILD)/pack web/playground/page.html build/playground/smsim.bas
 		web/playground/worker.js build/playground/lessons.json $(PLAYGROUND_PARTS)
 	@$^ >$@ && echo "Built $@"
 
-dist: dist/smsim-$(VERSION)-playground.html
-
 dist/smsim-$(VERSION)-playground.html: $(PLAYGROUND)
 	@mkdir -p $(@D) && cp $< $@
 

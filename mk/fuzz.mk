@@ -4,6 +4,8 @@ FUZZ ?= $(FUZZ_TARGETS)
 FUZZ_SECONDS ?= 60
 FUZZ_BUILD = build/fuzz
 FUZZ_OBJECTS = $(BUILD)/tests/fuzz/targets.o $(BUILD)/tests/fuzz/checks.o
+# Tracing comparisons of integers would cost a third of the time, and text has few to learn from.
+FUZZ_CFLAGS = -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp
 # No path in an input reaches the disk; see tests/fuzz/targets.c.
 FUZZ_LINK_FLAGS = -Wl,--wrap=input_read
 
@@ -13,7 +15,7 @@ fuzz: $(FUZZ:%=run-fuzzer/%) ## fuzz each reader for FUZZ_SECONDS; FUZZ="trace l
 
 fuzzers:
 	@$(MAKE) --no-print-directory CC=clang VARIANT=sanitize BUILD=$(FUZZ_BUILD) \
-		CFLAGS=-fsanitize=fuzzer-no-link $(FUZZ:%=$(FUZZ_BUILD)/fuzz-%)
+		CFLAGS='$(FUZZ_CFLAGS)' $(FUZZ:%=$(FUZZ_BUILD)/fuzz-%)
 
 run-fuzzer/%: fuzzers
 	tests/fuzz/libfuzzer/run.sh $(FUZZ_BUILD) $* -max_total_time=$(FUZZ_SECONDS) $(FUZZFLAGS)

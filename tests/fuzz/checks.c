@@ -5,6 +5,7 @@
 #include "view/page_data.h"
 #include "view/timeline.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,7 +47,18 @@ bool fuzz_refused(const Error *error) {
     return false;
 }
 
+static void check_results(const Results *results) {
+    for (const ResultField *field = result_fields; field < result_fields + result_field_count;
+         field++) {
+        const void *value = (const char *)results + field->offset;
+        if (field->type == RESULT_COUNT) REQUIRE(*(const int64_t *)value >= 0);
+        if (field->type == RESULT_REAL)
+            REQUIRE(isfinite(*(const double *)value) && *(const double *)value >= 0);
+    }
+}
+
 static void draw_report(const Run *run, size_t choices) {
+    check_results(&run->results);
     Report report = run_report(run);
     Text out = {0};
     Json json = {.out = &out};

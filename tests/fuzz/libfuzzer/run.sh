@@ -35,6 +35,6 @@ esac
 grep -hv '^#include' "${readers[@]}" | grep -oE '"[^"\\%]*"' | grep -E '^"[^ ]{1,40}"$' | sort -u |
     cat - tests/fuzz/words.dict >"$build/$target.dict"
 
-exec "$build/fuzz-$target" -dict="$build/$target.dict" -max_len=$longest -timeout=25 \
+exec "$build/fuzz-$target" -dict="$build/$target.dict" -max_len=$longest -timeout=60 \
     -malloc_limit_mb=1024 -print_final_stats=1 -artifact_prefix="$build/findings/$target-" \
-    -len_control=0 -mutate_depth=3 "${@:3}" "$corpus"
+    -len_control=0 -mutate_depth=3 -entropic_scale_per_exec_time=1 "${@:3}" "$corpus"

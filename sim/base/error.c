@@ -144,6 +144,11 @@ static const char *foreign_format(const Source *source) {
         text_starts_with(source->text, "\x50\xed\x55\xba"))
         return "this is a compiled binary, not text; for a CUDA binary, give the listing that "
                "`cuobjdump -sass -res-usage -elf` prints";
+    if (text_starts_with(source->text, "PK\3\4") || text_starts_with(source->text, "\x1f\x8b"))
+        return "this is an archive or an office document, not text; unpack it, or save it as "
+               "plain text";
+    if (text_starts_with(source->text, "{\\rtf") || text_starts_with(source->text, "%PDF-"))
+        return "this is an RTF or PDF document; save it as plain text";
     if (memchr(source->text, '\0', source->length))
         return "the file has NUL bytes, so it is binary or UTF-16; save it as UTF-8 text";
     return NULL;

@@ -1,6 +1,7 @@
 #include "base/number.h"
 
 #include "base/alloc.h"
+#include "base/typography.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -8,6 +9,11 @@
 #include <string.h>
 
 static const char digits[] = "0123456789";
+
+bool number_has_thousands_point(const char *string) {
+    const char *point = strchr(string, '.');
+    return point && strspn(point + 1, digits) == 3 && point[4] == '\0';
+}
 
 bool number_parse(const char *string, int64_t scale, int64_t *value) {
     char plain[48];
@@ -20,8 +26,7 @@ bool number_parse(const char *string, int64_t scale, int64_t *value) {
     const char *point = strchr(string, '.');
     size_t places = point ? strspn(point + 1, digits) : 0;
     if (point && (places == 0 || strpbrk(point + 1, "._") || strpbrk(string, "xX"))) return false;
-    // Where only whole numbers make sense, 1.000 is more likely a thousand than one.
-    if (scale == 1 && places == 3 && point[4] == '\0') return false;
+    if (scale == 1 && number_has_thousands_point(string)) return false;
 
     if (!text_to_integer(plain, length, value) || __builtin_mul_overflow(*value, scale, value))
         return false;
@@ -34,8 +39,8 @@ const char *number_hint(const char *string) {
     const char *comma = strchr(string, ',');
     if (comma && isdigit((unsigned char)comma[1]))
         return "; write numbers without commas, and decimals with a point";
-    if (strstr(string, "\xe2\x80")) return "; it has a curly quote or a typographic dash";
-    return "";
+    if (number_has_thousands_point(string)) return "; write thousands without a point";
+    return strpbrk(string, "\"'") ? "; write numbers without quotes" : typography_hint(string);
 }
 
 Figure figure_printf(const char *format, ...) {

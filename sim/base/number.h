@@ -6,6 +6,9 @@
 // `scale`. Returns false unless the product is whole.
 bool number_parse(const char *string, int64_t scale, int64_t *value);
 
+// Where only whole numbers make sense, 1.000 is more likely a thousand than one.
+bool number_has_thousands_point(const char *string);
+
 // What to add to a message about a number that could not be read: "; write ..." or "".
 const char *number_hint(const char *string);
 

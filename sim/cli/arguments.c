@@ -1,12 +1,22 @@
 // From argv to Arguments, by the table in options.c.
+#include "base/typography.h"
 #include "cli/options.h"
 #include "study/batch.h"
 
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
+#include <unistd.h>
 
 enum { OPERAND = 1, FIRST_LONG_OPTION = 256 };
+
+const char *arguments_keep_bare(Arguments *arguments, const char *text, size_t length) {
+    if (length >= 2 && strchr("\"'", text[0]) && text[length - 1] == text[0]) text++, length -= 2;
+    char *copy = alloc_string(text, length);
+    *LIST_PUSH(arguments->owned) = copy;
+    return copy;
+}
 
 // `word` is as typed: "--blocks=4" or "-x".
 static bool unknown_option(const char *word, Error *error) {
@@ -21,6 +31,7 @@ static bool unknown_option(const char *word, Error *error) {
             completed = options[i].name;
     }
     error_set(error, "unknown option '%.*s'", (int)(dashes + (length < 60 ? length : 60)), word);
+    if (*typography_hint(word)) return error_append(error, "%s", typography_hint(word));
     const char *best = nearest.best ? nearest.best : completed;
     return best && error_append(error, "; did you mean '--%s'?", best);
 }
@@ -36,15 +47,20 @@ static const Option *named_option(const char *word) {
     return NULL;
 }
 
+// A command that was pasted from a slide, or saved on Windows, is refused before any of it runs.
+static bool check_typing(const char *word, Error *error) {
+    const char *equals = strchr(word, '=');
+    bool quoted = curly_quote_length(word) || (equals && curly_quote_length(equals + 1));
+    if ((!quoted && !long_dash_length(word) && !strchr(word, '\r')) || access(word, F_OK) == 0)
+        return true;
+    return error_set(error, "cannot take '%.60s'%s", word, typography_hint(word));
+}
+
 // `code` is what getopt returned for `word`.
 static bool take_word(Arguments *arguments, int code, const char *word, Error *error) {
     if (code == OPERAND) {
-        // Word processors turn `--` into a dash.
-        if (strncmp(word, "\xe2\x80\x93", 3) == 0 || strncmp(word, "\xe2\x80\x94", 3) == 0)
-            return error_set(error, "'%.60s' starts with a typographic dash; type two hyphens",
-                             word);
         *LIST_PUSH(arguments->operands) = word;
-        return true;
+        return check_typing(word, error);
     }
     const Option *option = named_option(word);
     if (!option) return unknown_option(word, error);
@@ -53,7 +69,10 @@ static bool take_word(Arguments *arguments, int code, const char *word, Error *e
         (option->value && optarg[0] == '-' && optarg[1] == '-' && named_option(optarg)))
         return error_set(error, "%s needs a value: %s", word, option->value);
     arguments->given |= UINT64_C(1) << (option - options);
-    return option->take(arguments, option, optarg, error);
+    if (!option->value) return option->take(arguments, option, NULL, error);
+    return check_typing(optarg, error) &&
+           option->take(arguments, option, arguments_keep_bare(arguments, optarg, strlen(optarg)),
+                        error);
 }
 
 bool arguments_parse(int argc, char **argv, Arguments *arguments, Error *error) {
@@ -92,7 +111,7 @@ bool arguments_read_files(Arguments *arguments, Error *error) {
     static const char kind[] = "file:";
     for (size_t i = 0; i < arguments->kernel_arguments.count; i++) {
         Argument *argument = &arguments->kernel_arguments.items[i];
-        if (!text_starts_with(argument->text, kind)) continue;
+        if (strncasecmp(argument->text, kind, strlen(kind)) != 0) continue;
         Input *file = LIST_PUSH(arguments->files);
         if (!input_read(argument->text + strlen(kind), MAX_ARGUMENT_BYTES, file, error))
             return false;

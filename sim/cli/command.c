@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include "base/version.h"
+#include "cli/output_file.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -129,6 +130,8 @@ static Status dispatch(const Command *command, Arguments *arguments, bool bare) 
     }
     if (!check_usage(command, arguments, &error))
         return command_usage_error(command->name, "%s", error.message);
+    if (arguments->database && !output_file_check_not_printed_to(arguments->database, &error))
+        return console_fail(&error);
     return arguments_read_files(arguments, &error) ? command->run(arguments) : console_fail(&error);
 }
 

@@ -11,7 +11,7 @@ Status command_merge(const Arguments *arguments) {
     MergeTally tally;
     Error error;
     if (!merge_databases(arguments->database, arguments->operands.items, arguments->operands.count,
-                         &tally, &error))
+                         console_stopping, &tally, &error))
         return console_fail(&error);
     Text out = {0};
     text_add_printable(&out, arguments->database, strlen(arguments->database));

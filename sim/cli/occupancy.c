@@ -44,12 +44,10 @@ static void add_json(const OccupancyCase *cases, size_t count, Text *out) {
 
 static bool write_plot(const Arguments *arguments, const OccupancyCase *cases, size_t count,
                        Error *error) {
-    const char *inputs[] = {arguments->config,
-                            arguments->operands.count ? arguments->operands.items[0] : NULL};
     if (count > 1) return error_set(error, "--plot draws one kernel; choose it with --kernel");
     Text svg = {0};
     occupancy_charts_svg(cases, &svg);
-    bool written = output_file_check(arguments->plot, inputs, COUNT_OF(inputs), error) &&
+    bool written = output_file_check(arguments->plot, NULL, 0, error) &&
                    output_file_write(arguments->plot, &svg, error);
     text_free(&svg);
     return written;

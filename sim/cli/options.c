@@ -33,9 +33,7 @@ static bool take_count(Arguments *arguments, const Option *option, const char *v
 
 static const char *keep_trimmed(Arguments *arguments, const char *start, const char *end) {
     text_trim(&start, &end);
-    char *copy = alloc_string(start, (size_t)(end - start));
-    *LIST_PUSH(arguments->owned) = copy;
-    return copy;
+    return arguments_keep_bare(arguments, start, (size_t)(end - start));
 }
 
 // Adds NAME=VALUE to a list of Defines.

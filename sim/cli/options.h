@@ -83,6 +83,9 @@ const char *option_group_heading(OptionGroup group);
 bool arguments_parse(int argc, char **argv, Arguments *arguments, Error *error);
 void arguments_free(Arguments *arguments);
 
+// Copies a value, less the quotes that a script or a variable left around it.
+const char *arguments_keep_bare(Arguments *arguments, const char *text, size_t length);
+
 // Reads the files that `--arg file:PATH` names.
 bool arguments_read_files(Arguments *arguments, Error *error);
 

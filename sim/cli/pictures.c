@@ -20,10 +20,6 @@ static bool wants_picture(const Arguments *arguments) {
     return arguments->timeline || wants_file(arguments);
 }
 
-static bool same_file(const char *path, const char *other) {
-    return path && other && strcmp(path, other) == 0;
-}
-
 bool pictures_check_usage(const Arguments *arguments, bool several_workloads, Error *error) {
     if (arguments->timeline && (arguments->json || arguments->csv))
         return error_set(error, "--timeline goes with the text report; for programs, there is "
@@ -32,24 +28,18 @@ bool pictures_check_usage(const Arguments *arguments, bool several_workloads, Er
         return error_set(error, "--window needs a picture to apply to, such as --timeline");
     if (several_workloads && (arguments->svg || arguments->perfetto))
         return error_set(error, "--%s takes one workload", arguments->svg ? "svg" : "perfetto");
-    if (same_file(arguments->svg, arguments->perfetto) ||
-        same_file(arguments->html, arguments->svg) ||
-        same_file(arguments->html, arguments->perfetto))
+    if (output_file_same(arguments->svg, arguments->perfetto) ||
+        output_file_same(arguments->html, arguments->svg) ||
+        output_file_same(arguments->html, arguments->perfetto))
         return error_set(error, "--svg, --perfetto and --html need different files");
     return true;
 }
 
 bool pictures_check_files(const Arguments *arguments, Error *error) {
     Words inputs = {0};
-    *LIST_PUSH(inputs) = arguments->config;
     *LIST_PUSH(inputs) = arguments->database;
     for (size_t i = 0; i < arguments->operands.count; i++)
         *LIST_PUSH(inputs) = arguments->operands.items[i];
-    for (size_t i = 0; i < arguments->files.count; i++)
-        *LIST_PUSH(inputs) = arguments->files.items[i].source.name;
-    for (size_t i = 0; i < arguments->versus.count; i++)
-        if (strcmp(arguments->versus.items[i].name, "config") == 0)
-            *LIST_PUSH(inputs) = arguments->versus.items[i].value;
     const char *const paths[] = {arguments->svg, arguments->perfetto, arguments->html};
     bool writable = true;
     for (size_t i = 0; i < COUNT_OF(paths) && writable; i++)

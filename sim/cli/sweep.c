@@ -64,14 +64,6 @@ static bool take_progress(void *context, const SweepProgress *progress) {
     return !console_stopping();
 }
 
-static bool check_plot(const Arguments *arguments, Plan *plan, Error *error) {
-    if (!arguments->plot) return true;
-    *LIST_PUSH(plan->paths) = arguments->database;
-    for (size_t i = 0; i < arguments->files.count; i++)
-        *LIST_PUSH(plan->paths) = arguments->files.items[i].source.name;
-    return output_file_check(arguments->plot, plan->paths.items, plan->paths.count, error);
-}
-
 static bool write_plot(const char *path, const SweepOutput *output, Error *error) {
     Text svg = {0};
     sweep_chart_svg(output->plan, output->plotted, &svg);
@@ -117,8 +109,10 @@ static bool open_and_run(const Arguments *arguments, Plan *plan, Error *error) {
     if (arguments->plot && !sweep_chart_check(plan, error)) return false;
     Store *store = arguments->database ? store_open(arguments->database, error) : NULL;
     // The database exists by now, so the plot can be told from it by any name.
-    bool done = (store || !arguments->database) && check_plot(arguments, plan, error) &&
-                run_plan(arguments, plan, store, error);
+    bool done =
+        (store || !arguments->database) &&
+        (!arguments->plot || output_file_check(arguments->plot, &arguments->database, 1, error)) &&
+        run_plan(arguments, plan, store, error);
     store_close(store);
     return done;
 }

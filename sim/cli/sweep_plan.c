@@ -5,10 +5,16 @@
 #include "study/spelling.h"
 #include "study/study_file.h"
 
+#include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 static bool names_a_study(const char *name) {
-    if (text_has_extension(name, ".yaml") || text_has_extension(name, ".yml")) return true;
+    static const char *const endings[] = {".yaml", ".yml", ".yaml.txt"}; // as Notepad saves it
+    for (size_t i = 0, length = strlen(name); i < COUNT_OF(endings); i++)
+        if (length >= strlen(endings[i]) &&
+            strcasecmp(name + length - strlen(endings[i]), endings[i]) == 0)
+            return true;
     struct stat file;
     return (stat(name, &file) != 0 || S_ISDIR(file.st_mode)) && builtin_find(STUDY_SHELF, name);
 }

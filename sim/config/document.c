@@ -1,7 +1,9 @@
 #include "config/document.h"
 
+#include "base/typography.h"
 #include "config/document_text.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <yaml.h>
@@ -26,6 +28,13 @@ static bool syntax_error(const Reader *reader) {
     TextCursor cursor = {0};
     Span span = {
         document_seek(source, &cursor, parser->problem_mark.line, parser->problem_mark.column), 1};
+    const char *at = source->text + span.offset;
+    if (strncmp(at, "```", 3) == 0)
+        return error_at(reader->error, source, span,
+                        "leave out the backticks of a Markdown code block");
+    if (long_dash_length(at))
+        return error_at(reader->error, source, span,
+                        "a typographic dash; a list's items start with '-'");
     error_at(reader->error, source, span, "invalid YAML: %s",
              parser->problem ? parser->problem : "out of memory");
     if (parser->context)
@@ -62,7 +71,8 @@ PRINTF_LIKE(3) static Node *fail(const Reader *reader, Span span, const char *fo
 
 static Node *new_node(Document *document, NodeKind kind, Span span, const char *text) {
     Node *node = NEW(Node, 1);
-    *node = (Node){kind, span, alloc_string(text, strlen(text)), .size = 1, .depth = 1};
+    *node = (Node){kind,      span,       alloc_string(text, strlen(text)),
+                   .size = 1, .depth = 1, .bytes = strlen(text)};
     // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
     *LIST_PUSH(document->nodes) = node;
     return node;
@@ -85,9 +95,7 @@ static const Node *read_scalar(Reader *reader, Span span) {
     const char *text = (const char *)event->data.scalar.value;
     if (strlen(text) != event->data.scalar.length)
         return fail(reader, span, "a value has a NUL in it");
-    bool curly =
-        strncmp(text, "\xe2\x80", 2) == 0 && text[2] && strchr("\x98\x99\x9c\x9d\x9e", text[2]);
-    if (curly && event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE)
+    if (curly_quote_length(text) && event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE)
         return fail(reader, span,
                     "this starts with a curly quote; use a straight one (\") or none");
     return new_node(reader->document, NODE_SCALAR, span, text);
@@ -129,6 +137,24 @@ static bool check_entry(const Reader *reader, Entry entry) {
     return true;
 }
 
+// In `[141,7, 200]` the first comma may be a decimal one, or may separate thousands.
+static bool check_commas(const Reader *reader, const Node *list) {
+    const Node *tight = NULL;
+    bool spaced = false;
+    for (size_t i = 1; i < list->entries.count; i++) {
+        const Node *item = list->entries.items[i].value;
+        if (item->span.offset < 2) continue;
+        const char *at = reader->document->source->text + item->span.offset;
+        if (isdigit((unsigned char)at[-2]) && at[-1] == ',' && isdigit((unsigned char)at[0]))
+            tight = item;
+        spaced |= at[-2] == ',' && at[-1] == ' ';
+    }
+    return !tight || !spaced ||
+           fail(reader, tight->span,
+                "only some of this list's commas have a space after them; add one, or write "
+                "numbers without commas, and decimals with a point");
+}
+
 static const Node *read_node(Reader *reader, size_t depth);
 
 // Reads one more child, of a parent at `depth`.
@@ -136,10 +162,15 @@ static const Node *read_child(Reader *reader, Node *parent, size_t depth) {
     const Node *child = read_node(reader, depth + 1);
     if (!child) return NULL;
     parent->size += child->size;
+    parent->bytes += child->bytes;
     if (child->depth >= parent->depth) parent->depth = child->depth + 1;
     if (parent->size > MAX_YAML_NODES)
         return fail(reader, parent->span, "more than the limit of %d values, with aliases expanded",
                     MAX_YAML_NODES);
+    if (parent->bytes > MAX_YAML_TEXT_BYTES)
+        return fail(reader, parent->span,
+                    "more than the limit of %d MiB of text, with aliases expanded",
+                    MAX_YAML_TEXT_BYTES >> 20);
     return child;
 }
 
@@ -148,7 +179,8 @@ static const Node *read_collection(Reader *reader, NodeKind kind, Span span, siz
     yaml_event_type_t end = kind == NODE_MAP ? YAML_MAPPING_END_EVENT : YAML_SEQUENCE_END_EVENT;
     while (advance(reader)) {
         if (reader->event.type == end)
-            return kind == NODE_LIST || check_duplicates(reader, node) ? node : NULL;
+            return (kind == NODE_LIST ? check_commas : check_duplicates)(reader, node) ? node
+                                                                                       : NULL;
         Entry entry = {0};
         if (kind == NODE_MAP) {
             entry.key = read_child(reader, node, depth);

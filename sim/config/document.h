@@ -6,7 +6,8 @@
 enum {
     MAX_YAML_DEPTH = 32,
     MAX_YAML_ANCHORS = 256,
-    MAX_YAML_NODES = 200000, // with every alias counted as a copy
+    MAX_YAML_NODES = 200000,        // with every alias counted as a copy
+    MAX_YAML_TEXT_BYTES = 16 << 20, // of their text, likewise
 };
 
 typedef enum NodeKind { NODE_SCALAR, NODE_LIST, NODE_MAP } NodeKind;
@@ -20,10 +21,10 @@ typedef struct Entry {
 
 struct Node {
     NodeKind kind;
-    Span span;           // of a list or map, only its start
-    char *text;          // "" for a value left out, a list or a map
-    LIST(Entry) entries; // in the file's order
-    size_t size, depth;  // of the tree that starts here
+    Span span;                 // of a list or map, only its start
+    char *text;                // "" for a value left out, a list or a map
+    LIST(Entry) entries;       // in the file's order
+    size_t size, depth, bytes; // of the tree that starts here
 };
 
 typedef struct Document {

@@ -1,17 +1,12 @@
 #include "config/document_text.h"
 
+#include "base/typography.h"
+
 #include <string.h>
 
-static size_t wide_space_length(const char *at) {
-    if (text_starts_with(at, "\xc2\xa0")) return 2;
-    return text_starts_with(at, "\xe2\x80\xaf") ? 3 : 0;
-}
-
-// YAML 1.1 also ends lines at three Unicode separators.
 static size_t line_end_length(const char *at) {
-    if (text_starts_with(at, "\r\n") || text_starts_with(at, "\xc2\x85")) return 2;
-    if (text_starts_with(at, "\xe2\x80\xa8") || text_starts_with(at, "\xe2\x80\xa9")) return 3;
-    return *at == '\n' || *at == '\r';
+    if (text_starts_with(at, "\r\n")) return 2;
+    return *at == '\n' || *at == '\r' ? 1 : soft_break_length(at);
 }
 
 static bool check_indentation(const Source *source, Error *error) {
@@ -38,7 +33,10 @@ bool document_clean_text(const Source *source, Text *clean, Error *error) {
         if ((unsigned char)*at < ' ' && !space && !line_end_length(at))
             return error_at(error, source, (Span){(uint32_t)(at - source->text), 1},
                             "a control character (0x%02x) is not allowed in YAML", *at);
-        text_add_bytes(clean, space ? " " : at, 1);
+        if (*at == '\v')
+            text_add(clean, "\u2028"); // which YAML knows, and which cannot join a CR before it
+        else if (!invisible_length(at))
+            text_add_bytes(clean, space ? " " : at, 1);
         at += space ? space : 1;
     }
     return true;
@@ -53,7 +51,7 @@ uint32_t document_seek(const Source *source, TextCursor *cursor, size_t line, si
         cursor->offset +=
             line_end ? line_end : utf8_character_length(at, source->length - cursor->offset);
         cursor->line += line_end > 0;
-        cursor->column = line_end ? 0 : cursor->column + 1;
+        cursor->column = line_end ? 0 : cursor->column + !invisible_length(at);
     }
     return (uint32_t)cursor->offset;
 }

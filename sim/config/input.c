@@ -2,12 +2,41 @@
 
 #include "base/alloc.h"
 #include "base/number.h"
+#include "base/typography.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct FileId {
+    dev_t device;
+    ino_t inode;
+} FileId;
+
+static LIST(FileId) files_read;
+static pthread_mutex_t files_read_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void note_file(const struct stat *status) {
+    pthread_mutex_lock(&files_read_lock);
+    *LIST_PUSH(files_read) = (FileId){status->st_dev, status->st_ino};
+    pthread_mutex_unlock(&files_read_lock);
+}
+
+bool input_was_read(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0) return false;
+    bool found = false;
+    pthread_mutex_lock(&files_read_lock);
+    for (size_t i = 0; i < files_read.count; i++)
+        found |= files_read.items[i].device == status.st_dev &&
+                 files_read.items[i].inode == status.st_ino;
+    pthread_mutex_unlock(&files_read_lock);
+    return found;
+}
 
 static bool cannot_read(const char *name, Error *error) {
     char reason[128] = "";
@@ -22,9 +51,10 @@ static bool too_large(const char *name, size_t limit, Error *error) {
 
 static bool read_stream(FILE *stream, const char *name, size_t limit, Text *text, Error *error) {
     struct stat status;
-    if (fstat(fileno(stream), &status) == 0 && S_ISREG(status.st_mode) &&
-        (uint64_t)status.st_size > limit)
-        return too_large(name, limit, error);
+    if (fstat(fileno(stream), &status) == 0 && S_ISREG(status.st_mode)) {
+        if ((uint64_t)status.st_size > limit) return too_large(name, limit, error);
+        note_file(&status);
+    }
     char chunk[1 << 14];
     size_t length = 0;
     do {
@@ -62,6 +92,20 @@ void input_path(const char *name, const Input *beside, Text *path) {
     text_add(path, name);
 }
 
+// Says why a name may have missed its file, and whether there was anything to say.
+static bool explain_missing(const char *name, const char *path, Error *error) {
+    Text hidden = {0};
+    text_printf(&hidden, "%s.txt", path);
+    size_t length = strlen(error->message);
+    if (access(hidden.data, F_OK) == 0)
+        error_append(error, "; it seems to have been saved as '%.400s'", hidden.data);
+    else
+        error_append(error, "%s",
+                     strchr(name, '\\') ? "; folders are separated by /" : typography_hint(name));
+    text_free(&hidden);
+    return strlen(error->message) > length;
+}
+
 static bool open_builtin(Shelf shelf, const char *name, const char *path, Input *input,
                          Error *error) {
     const Source *file = builtin_find(shelf, name);
@@ -72,6 +116,7 @@ static bool open_builtin(Shelf shelf, const char *name, const char *path, Input 
         return true;
     }
     error_set(error, "there is no file '%.400s'", path);
+    if (explain_missing(name, path, error)) return false;
     if (strchr(name, '/') && !text_starts_with(name, shelf.folder)) return false;
     error_append(error, ", and nothing of that name among the built-in %.*s",
                  (int)strlen(shelf.folder) - 1, shelf.folder);

@@ -19,6 +19,9 @@ bool input_read(const char *path, size_t limit, Input *input, Error *error);
 bool input_open(Shelf shelf, const char *name, const Input *beside, size_t limit, Input *input,
                 Error *error);
 
+// Whether the process has read this file, by any name, so that no output may replace it.
+bool input_was_read(const char *path);
+
 // Adds the path that `name` means in the file `beside`, which may be NULL.
 void input_path(const char *name, const Input *beside, Text *path);
 

@@ -2,6 +2,8 @@
 #include "base/arithmetic.h"
 #include "model/hardware.h"
 
+#include <string.h>
+
 static bool ordered(const char *near_key, Cycle near, const char *far_key, Cycle far,
                     Error *error) {
     if (near <= far) return true;
@@ -23,6 +25,16 @@ static bool whole_sectors(const char *key, int64_t bytes, Error *error) {
     return error_set(error, "%s is %lld, but must be 32, 64 or 128", key, (long long)bytes);
 }
 
+static bool check_capability(const char *text, Error *error) {
+    static const char digits[] = "0123456789";
+    size_t major = strspn(text, digits);
+    if (major > 0 && text[major] == '.' && strspn(text + major + 1, digits) == 1 &&
+        !text[major + 2])
+        return true;
+    return error_set(error, "gpu.compute_capability is written with a point, as in 8.9, not '%s'",
+                     text);
+}
+
 bool hardware_check(const Hardware *hardware, Error *error) {
     if (divide_up(hardware->sm.max_warps, hardware->sm.smsps) > MAX_WARPS_PER_SMSP)
         return error_set(error,
@@ -31,6 +43,7 @@ bool hardware_check(const Hardware *hardware, Error *error) {
                          (long long)hardware->sm.max_warps, (long long)hardware->sm.smsps,
                          MAX_WARPS_PER_SMSP);
     return check_latencies(hardware, error) &&
+           check_capability(hardware->gpu.compute_capability, error) &&
            whole_sectors("dram.fetch_bytes", hardware->dram.fetch_bytes, error);
 }
 

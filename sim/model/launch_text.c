@@ -1,5 +1,7 @@
 #include "model/launch_text.h"
 
+#include "base/typography.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -43,8 +45,8 @@ static bool parse_dim3(const char *name, const char *value, Dim3 *size, Error *e
         }
         at = end + 1;
     }
-    return error_set(error, "%s takes X[,Y[,Z]], each from 1 to %d, not '%.60s'", name, INT32_MAX,
-                     value);
+    return error_set(error, "%s takes X[,Y[,Z]], each from 1 to %d, not '%.60s'%s", name, INT32_MAX,
+                     value, typography_hint(value));
 }
 
 static bool parse_amount(const char *name, const char *value, int64_t lowest, int64_t *amount,

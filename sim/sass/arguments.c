@@ -1,6 +1,7 @@
 #include "sass/arguments.h"
 
 #include "base/arithmetic.h"
+#include "base/number.h"
 #include "sass/names.h"
 
 #include <ctype.h>
@@ -24,15 +25,17 @@ typedef struct Value {
 } Value;
 
 static bool refuse(const Value *value, const char *expected, Error *error) {
-    return error_set(error, "--arg %.100s: expected %s", value->argument->text, expected);
+    return error_set(error, "--arg %.100s: expected %s%s", value->argument->text, expected,
+                     number_hint(value->text ? value->text : ""));
 }
 
 static bool read_integer(Value *value, int64_t lowest, int64_t highest, Error *error) {
     int64_t number = 0;
-    if (!text_to_integer(value->text, strlen(value->text), &number) || number < lowest ||
-        number > highest) {
-        refuse(value, "a whole number", error);
-        return error_append(error, " from %" PRId64 " to %" PRId64, lowest, highest);
+    if (!number_parse(value->text, 1, &number) || number < lowest || number > highest) {
+        char range[80];
+        (void)snprintf(range, sizeof range, "a whole number from %" PRId64 " to %" PRId64, lowest,
+                       highest);
+        return refuse(value, range, error);
     }
     value->bits = (uint64_t)number;
     return true;

@@ -1,5 +1,7 @@
 #include "sass/cursor.h"
 
+#include "base/typography.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -23,8 +25,9 @@ int cursor_compare(Cursor a, Cursor b) {
 
 static size_t blank_length(Cursor text) {
     if (cursor_empty(text)) return 0;
-    if (*text.at == ' ' || *text.at == '\t' || *text.at == '\r') return 1;
-    return cursor_length(text) >= 2 && text.at[0] == '\xc2' && text.at[1] == '\xa0' ? 2 : 0;
+    if (*text.at == ' ' || *text.at == '\t') return 1;
+    size_t length = (unsigned char)*text.at < 0x80 ? 0 : wide_space_length(text.at);
+    return length <= cursor_length(text) ? length : 0;
 }
 
 void cursor_skip_blanks(Cursor *text) {
@@ -35,9 +38,11 @@ void cursor_skip_blanks(Cursor *text) {
 
 Cursor cursor_line(Cursor *text) {
     cursor_skip_blanks(text);
-    const char *newline = memchr(text->at, '\n', cursor_length(*text));
-    Cursor line = {text->at, newline ? newline : text->end};
-    text->at = newline ? newline + 1 : text->end;
+    Cursor line = {text->at, text->at};
+    while (line.end < text->end && *line.end != '\n' && *line.end != '\r') line.end++;
+    text->at = line.end;
+    if (!cursor_empty(*text) && *text->at == '\r') text->at++;
+    if (!cursor_empty(*text) && *text->at == '\n') text->at++;
     return line;
 }
 

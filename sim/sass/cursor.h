@@ -19,7 +19,7 @@ Span cursor_span(Cursor text, const Source *source);
 bool cursor_is(Cursor text, const char *string);
 int cursor_compare(Cursor a, Cursor b);
 
-// Blanks are spaces, tabs, carriage returns and no-break spaces.
+// Blanks are spaces, tabs and the wide spaces of base/typography.h. Lines end in LF, CRLF or CR.
 void cursor_skip_blanks(Cursor *text);
 
 // Each of these first skips blanks.

@@ -67,7 +67,7 @@ static void read_symbols(Dump *dump, Cursor body) {
 
 // Data are printed as words, and the last few as bytes. Returns the item's size, or 0 at the end.
 static size_t next_datum(Cursor *body, uint64_t *value) {
-    while (cursor_take(body, "\n")) continue;
+    while (cursor_take(body, "\n") || cursor_take(body, "\r")) continue;
     if (!cursor_take(body, "0x")) return 0;
     const char *digits = body->at;
     if (!cursor_hex(body, value)) return 0;

@@ -1,6 +1,7 @@
 #include "sass/listing.h"
 
 #include "sass/names.h"
+#include "sass/ptxas_log.h"
 #include "sass/sass.h"
 
 #include <stdlib.h>
@@ -19,7 +20,8 @@ typedef struct Outline {
     int architecture;
     Cursor preamble;
     const char *last_code_end;
-    bool in_code;
+    Cursor bad_usage; // a line whose numbers are not as cuobjdump prints them
+    bool in_code, usages_sorted;
 } Outline;
 
 static Cursor whole_text(const Source *source) {
@@ -50,11 +52,22 @@ static int64_t usage_field(Cursor line, const char *label) {
     return found && value < UINT64_C(1) << 40 ? (int64_t)value : NOT_GIVEN;
 }
 
+// Whether a line of LABEL:NUMBER has a number such as 8,192 or 8 192.
+static bool has_split_number(Cursor line) {
+    for (Cursor word = cursor_word(&line); !cursor_empty(word); word = cursor_word(&line)) {
+        uint64_t value = 0;
+        bool labelled = cursor_find(&word, ":");
+        if (cursor_decimal(&word, &value) && (!labelled || !cursor_empty(word))) return true;
+    }
+    return false;
+}
+
 static void start_module(Outline *outline, Cursor line) {
     uint64_t number = 0;
     outline->architecture = cursor_decimal(&line, &number) && number < 10000 ? (int)number : 0;
     outline->preamble = (Cursor){outline->last_code_end, line.at};
-    sort_kernels(&outline->usages, compare_symbols);
+    if (!outline->usages_sorted) sort_kernels(&outline->usages, compare_symbols);
+    outline->usages_sorted = true;
 }
 
 static void start_kernel(Outline *outline, Cursor symbol, const char *code, uint32_t line) {
@@ -77,16 +90,18 @@ static void read_resource_line(Outline *outline, Cursor line) {
         Cursor symbol = cursor_word(&line);
         if (!cursor_empty(symbol)) symbol.end--; // its colon
         *LIST_PUSH(*usages) = (Kernel){.symbol = symbol, .usage = no_usage};
+        outline->usages_sorted = false;
     } else if (usage_field(line, "GLOBAL:") != NOT_GIVEN) {
         outline->global_bytes = usage_field(line, "GLOBAL:");
     } else if (usages->count && usage_field(line, "REG:") != NOT_GIVEN) {
+        if (has_split_number(line)) outline->bad_usage = line;
         usages->items[usages->count - 1].usage = (Usage){
             usage_field(line, "REG:"), usage_field(line, "STACK:"), usage_field(line, "SHARED:"),
             usage_field(line, "CONSTANT[0]:"), outline->global_bytes};
     }
 }
 
-static Kernels read_outline(Cursor text) {
+static Kernels read_outline(Cursor text, Cursor *bad_usage) {
     Outline outline = {.preamble = {text.at, text.at}, .last_code_end = text.at};
     for (uint32_t number = 1; !cursor_empty(text); number++) {
         Cursor line = cursor_line(&text);
@@ -105,47 +120,71 @@ static Kernels read_outline(Cursor text) {
         }
     }
     free(outline.usages.items);
+    *bad_usage = outline.bad_usage;
     return outline.kernels;
 }
 
-static bool has_line(Cursor text, const char *start) {
-    while (!cursor_empty(text)) {
-        Cursor line = cursor_line(&text);
-        if (cursor_take(&line, start)) return true;
-    }
-    return false;
-}
+// How lines start in a listing, and in what users bring in place of one.
+typedef struct Sign {
+    const char *start, *mistake;
+} Sign;
 
-// What users bring in place of a listing, or NULL.
-static const char *mistaken_format(const Source *source) {
-    Cursor text = whole_text(source);
-    if (cursor_take(&text, "\177ELF")) return "a cubin or another binary";
-    if (cursor_take(&text, "\x50\xed\x55\xba")) return "a fat binary";
-    if (has_line(text, ".elftype")) return "the output of nvdisasm";
-    if (has_line(text, ".address_size")) return "PTX, which nvcc -cubin must compile first";
-    if (has_line(text, "__global__") || has_line(text, "extern \"C\" __global__"))
-        return "CUDA source, which nvcc -cubin must compile first";
+static const char cuda_source[] = "CUDA source, which nvcc -cubin must compile first";
+static const char recased[] = "a listing whose letter case has been changed";
+static const Sign signs[] = {
+    {"code for sm_", NULL},
+    {"Function :", NULL},
+    {"Resource usage:", NULL},
+    {".elftype", "the output of nvdisasm"},
+    {".address_size", "PTX, which nvcc -cubin must compile first"},
+    {"__global__", cuda_source},
+    {"extern \"C\" __global__", cuda_source},
+    {"CODE FOR SM_", recased},
+    {"function :", recased},
+};
+
+// The sign of the first line that has one, from signs[first] on; or NULL.
+static const Sign *find_sign(const Source *source, size_t first) {
+    for (Cursor text = whole_text(source); !cursor_empty(text);) {
+        Cursor line = cursor_line(&text);
+        for (size_t i = first; i < COUNT_OF(signs) && !cursor_empty(line); i++)
+            if (*line.at == *signs[i].start && cursor_take(&line, signs[i].start)) return &signs[i];
+    }
     return NULL;
 }
 
-bool sass_is_listing(const Source *source) {
+static const char *binary_format(const Source *source) {
     Cursor text = whole_text(source);
-    return has_line(text, "code for sm_") || has_line(text, "Function :") ||
-           has_line(text, "Resource usage:") || mistaken_format(source);
+    if (cursor_take(&text, "\177ELF")) return "a cubin or another binary";
+    return cursor_take(&text, "\x50\xed\x55\xba") ? "a fat binary" : NULL;
+}
+
+static const char *mistaken_format(const Source *source) {
+    size_t first = 0;
+    while (!signs[first].mistake) first++;
+    const Sign *sign = binary_format(source) ? NULL : find_sign(source, first);
+    return sign ? sign->mistake : binary_format(source);
+}
+
+// A compiler's log quotes lines of source in its warnings.
+bool sass_is_listing(const Source *source) {
+    if (binary_format(source)) return true;
+    const Sign *sign = find_sign(source, 0);
+    return sign && (sign->mistake != cuda_source || !ptxas_is_log(source));
 }
 
 // None with an error.
 static Kernels read_kernels(const Source *source, Error *error) {
     Kernels kernels = {0};
-    if (source->length > MAX_LISTING_BYTES) {
-        error_set(
-            error,
-            "%s is over the limit of 256 MiB for a listing; cuobjdump -fun NAME lists one kernel",
-            source->name);
-        return kernels;
-    }
     bool is_text = source_check_text(source, error);
-    if (is_text) kernels = read_outline(whole_text(source));
+    Cursor bad_usage = {0};
+    if (is_text) kernels = read_outline(whole_text(source), &bad_usage);
+    if (bad_usage.at) {
+        free(kernels.items);
+        error_at(error, source, cursor_span(bad_usage, source),
+                 "expected whole numbers without separators, as cuobjdump prints them");
+        return (Kernels){0};
+    }
     if (kernels.count) return kernels;
     const char *format = mistaken_format(source);
     if (format)

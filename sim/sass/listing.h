@@ -5,8 +5,6 @@
 #include "model/launch.h"
 #include "sass/cursor.h"
 
-enum { MAX_LISTING_BYTES = 256 << 20 };
-
 // From -res-usage. Without it, each is NOT_GIVEN.
 typedef struct Usage {
     int64_t regs, stack_bytes, shared_bytes;

@@ -67,6 +67,7 @@ bool ptxas_is_log(const Source *source) {
     bool found = false;
     for (Cursor text = {lower, lower + source->length}; !found && !cursor_empty(text);) {
         Cursor line = cursor_line(&text);
+        if (cursor_empty(line)) continue;
         Cursor comment = line;
         if (cursor_find(&comment, "#")) line.end = comment.at;
         comment = line;
@@ -89,7 +90,9 @@ static bool read_items(Log *log, Cursor *text, Error *error) {
         Span span = {(uint32_t)(text->at - log->lower), 1};
         if (cursor_empty(*text) || !isdigit((unsigned char)*text->at)) continue;
         int64_t amount = 0;
-        if (!take_amount(text, &amount) || take(text, ",") || take(text, "."))
+        uint64_t more = 0;
+        if (!take_amount(text, &amount) || take(text, ",") || take(text, ".") ||
+            cursor_decimal(text, &more))
             return error_at(
                 error, log->source, span,
                 "expected a whole number up to %d without separators, as ptxas prints it",

@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/number.h"
+#include "base/typography.h"
 #include "core/verdict.h"
 #include "view/report.h"
 
@@ -10,7 +11,6 @@
 #include <string.h>
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
-#define NO_BREAK_SPACE "\xc2\xa0"
 
 enum { MAX_VALUE_BYTES = 48, UNEQUAL = ORDER_BELOW | ORDER_ABOVE };
 
@@ -38,13 +38,17 @@ static bool skip(const char **at, const char *prefix) {
 }
 
 static void skip_spaces(const char **at) {
-    while (skip(at, " ") || skip(at, "\t") || skip(at, NO_BREAK_SPACE)) continue;
+    for (size_t length = 1; length > 0; *at += length)
+        length = strspn(*at, " \t") + wide_space_length(*at);
 }
 
 static bool parse_number(char *value, Expectation *expectation, Error *error) {
     const char *name = expectation->field->name;
     size_t length = strlen(value);
     if (value[length - 1] == '%' && strstr(name, "_pct")) value[--length] = '\0';
+    if (expectation->field->type == RESULT_COUNT && number_has_thousands_point(value))
+        return error_set(error, "%s is a whole number, not '%s'%s", name, value,
+                         number_hint(value));
     char *end = value;
     if (strspn(value, "0123456789.eE+-") == length) expectation->number = strtod(value, &end);
     if (end > value && !*end) return true;

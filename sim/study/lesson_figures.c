@@ -125,7 +125,7 @@ static bool read_figure(Reader *reader, Text *out) {
     const char *start = reader->at;
     double value = 0;
     if (!read_sum(reader, &value)) return false;
-    bool one_name = strcspn(start, "+-*/") >= (size_t)(reader->at - start);
+    bool one_name = strcspn(start, "+-*/}") >= (size_t)(reader->at - start);
     char format = '\0';
     if (accept(reader, ':') && *reader->at && strchr("0123456B", *reader->at))
         format = *reader->at++;

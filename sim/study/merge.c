@@ -86,7 +86,7 @@ static void merge_one(Database *database, const char *input, MergeTally *tally) 
 }
 
 bool merge_databases(const char *output, const char *const *inputs, size_t input_count,
-                     MergeTally *tally, Error *error) {
+                     bool (*stopping)(void), MergeTally *tally, Error *error) {
     *tally = (MergeTally){0};
     Database database;
     LIST(const char *) filled = {0};
@@ -99,7 +99,7 @@ bool merge_databases(const char *output, const char *const *inputs, size_t input
     }
     if (valid) {
         database_open_to_write(&database, output, error);
-        for (size_t i = 0; !database.failed && i < filled.count; i++)
+        for (size_t i = 0; !database.failed && i < filled.count && !stopping(); i++)
             merge_one(&database, filled.items[i], tally);
         tally->total = database_integer(&database, "SELECT count(*) FROM records");
         valid = database_report(&database, error);

@@ -9,5 +9,6 @@ typedef struct MergeTally {
 
 // Creates the output if need be. Every input is checked before anything is written, and each is
 // then added whole or not at all. The output may be among the inputs.
+// It ends early, between two inputs, once `stopping` says so.
 bool merge_databases(const char *output, const char *const *inputs, size_t input_count,
-                     MergeTally *tally, Error *error);
+                     bool (*stopping)(void), MergeTally *tally, Error *error);

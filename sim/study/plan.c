@@ -20,7 +20,6 @@ void plan_free(Plan *plan) {
     free(plan->display.columns.items);
     free(plan->inputs.items);
     free(plan->configs.items);
-    free(plan->paths.items);
     free(plan->strings.items);
 }
 
@@ -35,9 +34,8 @@ const char *plan_keep(Plan *plan, const char *string) {
 }
 
 static bool count_file(Plan *plan, const Input *input, Error *error) {
-    *LIST_PUSH(plan->paths) = plan_keep(plan, input->source.name);
     plan->input_bytes += input->source.length;
-    if (plan->paths.count > MAX_SWEEP_FILES)
+    if (++plan->file_count > MAX_SWEEP_FILES)
         return error_set(error, "the sweep names more than the limit of %s",
                          number_of(MAX_SWEEP_FILES, "file").text);
     return plan->input_bytes <= MAX_SWEEP_BYTES ||
@@ -84,7 +82,7 @@ bool plan_add_argument(Plan *plan, Changes *changes, const char *text, const Inp
     static const char kind[] = "file:";
     Argument *argument = LIST_PUSH(changes->arguments);
     argument->text = plan_keep(plan, text);
-    if (!text_starts_with(text, kind)) return true;
+    if (strncasecmp(text, kind, strlen(kind)) != 0) return true;
     Text path = {0};
     text_add(&path, kind);
     input_path(text + strlen(kind), beside, &path);

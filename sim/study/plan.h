@@ -40,7 +40,7 @@ typedef struct Plan {
 
     LIST(Input) inputs; // workloads and arguments
     LIST(PlanConfig) configs;
-    LIST(const char *) paths; // of every file that was named
+    size_t file_count; // workloads, configs and arguments
     size_t input_bytes;
     LIST(char *) strings;
 } Plan;

@@ -35,7 +35,7 @@ bool setting_check(const Setting *setting, Error *error) {
     if (setting->kind == SETTING_LAUNCH)
         return launch_options_set(&LAUNCH_OPTIONS_NONE, setting->name, value, error);
     int64_t number = 0;
-    return setting->kind != SETTING_PARAM || text_to_integer(value, strlen(value), &number) ||
+    return setting->kind != SETTING_PARAM || number_parse(value, 1, &number) ||
            error_set(error, "the param %.100s takes a whole number, not '%.60s'%s", setting->name,
                      value, number_hint(value));
 }
@@ -78,8 +78,7 @@ Cell setting_cell(const Setting *setting) {
     bool plain = strspn(value, "0123456789") == length && (value[0] != '0' || length == 1);
     bool numeric = setting->kind == SETTING_PARAM || (setting->kind == SETTING_DESIGN && plain);
     int64_t number = 0;
-    return numeric && text_to_integer(value, length, &number) ? cell_integer(number)
-                                                              : cell_text(value);
+    return numeric && number_parse(value, 1, &number) ? cell_integer(number) : cell_text(value);
 }
 
 bool column_is_reserved(const char *name) {

@@ -255,7 +255,6 @@ static bool read_sections(Reader *reader) {
 bool study_read(const Input *file, Plan *plan, Error *error) {
     Document document;
     if (!document_parse(&file->source, &document, error)) return false;
-    *LIST_PUSH(plan->paths) = plan_keep(plan, file->source.name);
     Reader reader = {file, &document, plan, error, {0}};
     for (size_t i = 0; i < plan->fixed.settings.count; i++)
         *LIST_PUSH(reader.given) = plan->fixed.settings.items[i];

@@ -1,5 +1,6 @@
 #include "trace/lexer.h"
 #include "base/alloc.h"
+#include "base/typography.h"
 #include "trace/limits.h"
 #include <string.h>
 
@@ -20,15 +21,14 @@ static uint32_t prefix_length(const char *text, const char *prefix) {
     return strncmp(text, prefix, length) == 0 ? (uint32_t)length : 0;
 }
 
-// Slides and web pages bring no-break, thin and zero-width spaces, and joined files bring BOMs.
-static uint32_t space_length(const char *text) {
-    static const char *const wide[] = {"\u00a0", "\u2002", "\u2003", "\u2007", "\u2009",
-                                       "\u200b", "\u202f", "\u3000", "\ufeff"};
-    if (*text == ' ' || *text == '\t' || *text == '\f' || *text == '\v') return 1;
-    if ((unsigned char)*text < 0x80) return 0;
-    for (size_t i = 0; i < COUNT_OF(wide); i++)
-        if (prefix_length(text, wide[i])) return prefix_length(text, wide[i]);
-    return 0;
+static size_t space_length(const char *text) {
+    return *text == ' ' || *text == '\t' || *text == '\f' ? 1 : wide_space_length(text);
+}
+
+// A soft break ends a statement and a comment, though editors number no new line for it.
+static size_t line_end_length(const char *text) {
+    if (*text == '\r') return text[1] == '\n' ? 2 : 1;
+    return *text == '\n' ? 1 : soft_break_length(text);
 }
 
 static const char *skip_spaces(const char *text) {
@@ -49,7 +49,8 @@ static Span span_between(const Lexer *lexer, const char *start, const char *end)
 static const char *skip_comment(const Lexer *lexer, const char *text, Span *comment) {
     if (*text != '#' && !prefix_length(text, "//")) return text;
     const char *start = skip_spaces(text + (*text == '#' ? 1 : 2));
-    const char *end = start + strcspn(start, "\r\n");
+    const char *end = start;
+    while (*end && !line_end_length(end)) end++;
     const char *last = end;
     while (last > start && (last[-1] == ' ' || last[-1] == '\t')) last--;
     *comment = span_between(lexer, start, last);
@@ -113,17 +114,13 @@ static bool refuse_character(const Lexer *lexer, const char *text, Error *error)
     } known[] = {
         {"\"", "a trace has no quotes; write numbers and names bare"},
         {"'", "a trace has no quotes; write numbers and names bare, and 1_000 for thousands"},
-        {"\u2018", "a curly quote; write numbers and names bare"},
-        {"\u2019", "a curly quote; write numbers and names bare"},
-        {"\u201c", "a curly quote; write numbers and names bare"},
-        {"\u201d", "a curly quote; write numbers and names bare"},
-        {"\u2013", "a typographic dash; type '-'"},
-        {"\u2014", "a typographic dash; type '-'"},
         {"\u2212", "a typographic minus; type '-'"},
         {"\u00d7", "a multiplication sign; type '*'"},
         {"\u2026", "an ellipsis; a range is written with two dots, as in 0..8"},
         {"\u2264", "type '<='"},
         {"\u2265", "type '>='"},
+        {"\u2260", "type '!='"},
+        {"\u00ad", "an invisible soft hyphen; type the word anew"},
         {"/*", "comments start with '#' or '//'"},
         {"`", "leave out the backticks of a Markdown code block"},
         {"@", "instructions take no guard; put them in `if CONDITION { ... }`"},
@@ -139,8 +136,13 @@ static bool refuse_character(const Lexer *lexer, const char *text, Error *error)
     while (utf8_continues(*end)) end++;
     Span span = span_between(lexer, text, end);
     unsigned byte = (unsigned char)*text;
+    if (curly_quote_length(text) || long_dash_length(text))
+        return error_at(error, source, span, "unexpected %.*s: %s", SPAN_TEXT(source, span),
+                        long_dash_length(text) ? "a typographic dash; type '-'"
+                                               : "a curly quote; write numbers and names bare");
     if (byte < ' ' || byte == 0x7f)
-        return error_at(error, source, span, "unexpected control character 0x%02x", byte);
+        return error_at(error, source, span, "unexpected control character 0x%02x%s", byte,
+                        byte == '\033' ? ", which starts a terminal's colour code" : "");
     return error_at(error, source, span, "unexpected character '%.*s'%s", SPAN_TEXT(source, span),
                     byte < 0x80 ? "" : "; outside comments a trace is ASCII");
 }
@@ -154,9 +156,9 @@ static bool starts_suffix(const Lexer *lexer, const char *text) {
 
 // Returns the token's end, which is `text` for a character that starts none.
 static const char *scan(const Lexer *lexer, const char *text, TokenKind *kind) {
-    if (*text == '\n' || *text == '\r') {
+    if (line_end_length(text)) {
         *kind = TOKEN_LINE_END;
-        return text + (prefix_length(text, "\r\n") ? 2 : 1);
+        return text + line_end_length(text);
     }
     if (starts_suffix(lexer, text)) {
         *kind = TOKEN_SUFFIX;
@@ -185,7 +187,7 @@ bool lexer_next(Lexer *lexer, Token *token, Error *error) {
 
     token->span = span_between(lexer, text, end);
     lexer->offset = token->span.offset + token->span.length;
-    lexer->line += token->kind == TOKEN_LINE_END;
+    lexer->line += token->kind == TOKEN_LINE_END && !soft_break_length(text);
     if (token->span.length > TRACE_MAX_NAME_BYTES)
         return error_at(error, source, token->span,
                         "a name or number is longer than the limit of %d characters",

@@ -1,4 +1,5 @@
 // Declarations and the command line, which together make the launch.
+#include "base/number.h"
 #include "trace/lower.h"
 #include <inttypes.h>
 #include <string.h>
@@ -28,9 +29,9 @@ static bool check_define(const Syntax *syntax, const Define *define, Error *erro
     }
     text_free(&known);
     int64_t value = 0;
-    if (found && !text_to_integer(define->value, strlen(define->value), &value))
-        return error_set(error, "param '%s' needs an integer, such as 42, 1e6 or 16K, not '%s'",
-                         define->name, define->value);
+    if (found && !number_parse(define->value, 1, &value))
+        return error_set(error, "param '%s' needs an integer, such as 42, 1e6 or 16K, not '%s'%s",
+                         define->name, define->value, number_hint(define->value));
     return found;
 }
 
@@ -89,7 +90,7 @@ static int64_t declare_param(Lowering *lowering, const Statement *statement) {
     Param param = {.name = program_keep(program, name, strlen(name))};
     param.help = program_keep(program, syntax->source->text + statement->text.offset,
                               statement->text.length);
-    if (!given || !text_to_integer(given, strlen(given), &param.value))
+    if (!given || !number_parse(given, 1, &param.value))
         param.value = fold_constant(lowering, statement->terms[0], "a param");
     *LIST_PUSH(program->params) = param;
     return param.value;

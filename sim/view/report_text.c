@@ -1,4 +1,5 @@
 // The text report: the launch, the verdict, and then the figures behind it.
+#include "model/launch_text.h"
 #include "view/layout.h"
 #include "view/line_profile.h"
 #include "view/phrases.h"
@@ -16,8 +17,12 @@ static void add_heading(const Report *report, Text *out) {
     const Workload *workload = report->workload;
     Text words = {0};
     layout_clip(&words, workload->name, strlen(workload->name), LONGEST_KERNEL_NAME);
-    text_printf(&words, " on %s: %s of ", report->hardware->gpu.name,
-                number_of(dim3_count(workload->launch.grid), "block").text);
+    text_printf(&words, " on %s: ", report->hardware->gpu.name);
+    Dim3 grid = workload->launch.grid;
+    if (dim3_count(grid) == grid.x)
+        text_printf(&words, "%s of ", number_of(grid.x, "block").text);
+    else // so that `16,384`, meant as one number, shows as two
+        text_printf(&words, "%s blocks of ", dim3_figure(grid).text);
     phrase_block(&workload->launch, &words);
     layout_wrap(out, words.data, 2);
     text_free(&words);

@@ -132,7 +132,7 @@ static Tag *look_up(L2 *l2, const L2Request *request, Found *found) {
     Tag *tag = place.tag;
     *found = found_after(l2, l2->clock - *place.used);
     if (*found == NOT_FOUND) tag->valid = tag->dirty = 0;
-    if (*found == FOUND_FAR) l2->clock += gpu_bytes(request, ALL_SECTORS, WHOLE);
+    if (*found == FOUND_FAR && tag->valid) l2->clock += gpu_bytes(request, ALL_SECTORS, WHOLE);
     *place.used = l2->clock;
     return tag;
 }

@@ -108,3 +108,9 @@ Test(loads, async_copies_are_awaited_by_group) {
     EXPECT_EQUAL(toy_cycles("", tail[1]), 50 + 100);
     EXPECT_EQUAL(toy_cycles("", tail[2]), 102 + 100);
 }
+
+Test(loads, a_ring_that_just_fits_in_both_partitions_is_fetched_once) {
+    const char *ring =
+        "block 32; buffer a 224K; for i in 0..3584 { ldg p, a[i % 1792 * 32 + lane], p }";
+    EXPECT_NEAR(run_toy("l2.partitions=2", ring).results.dram_read_bytes, 224 * 1024, 16 * 1024);
+}

@@ -26,13 +26,15 @@ static int deepest_bank(int banks, const Addresses *addresses, uint32_t mask, in
                         bool serial) {
     uint32_t groups = (uint32_t)max64(1, banks / words), elements[WARP_SIZE];
     int shift = lowest_bit((uint64_t)words * BANK_BYTES), deepest = 0;
-    uint32_t lanes_in[MAX_SHARED_BANKS] = {0};
+    uint32_t lanes_in[MAX_SHARED_BANKS] = {0}, highest = 0;
     uint8_t depth[MAX_SHARED_BANKS] = {0};
     for (; mask; mask &= mask - 1) {
         int lane = lowest_bit(mask);
         uint32_t element = (uint32_t)(addresses_lane(addresses, lane) >> shift);
         uint32_t group = groups & (groups - 1) ? element % groups : element & (groups - 1);
-        uint32_t others = serial ? 0 : lanes_in[group];
+        // Rising addresses are the rule, and need no search for a repeat.
+        uint32_t others = serial || element > highest ? 0 : lanes_in[group];
+        highest = element > highest ? element : highest;
         while (others && elements[lowest_bit(others)] != element) others &= others - 1;
         if (others) continue;
         elements[lane] = element;

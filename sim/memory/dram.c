@@ -1,6 +1,6 @@
 #include "memory/dram.h"
 
-#include "memory/coalesce.h"
+#include "base/hints.h"
 
 static Pace slowed(Pace peak, Fraction efficiency) {
     return peak * WHOLE / max64(efficiency, WHOLE / 100);
@@ -31,13 +31,11 @@ void dram_init(Dram *dram, const Hardware *hardware, MemoryCounters *counters) {
     set_paces(dram);
 }
 
-static void update_load(Dram *dram, Ticks now) {
+static OUT_OF_LINE void update_load(Dram *dram, Ticks now) {
     const Hardware *hardware = dram->hardware;
-    Cycle epoch = divide_up(hardware->dram.load_window, LOAD_EPOCHS);
-    int64_t epochs = (now - dram->epoch_end) / ticks_from_cycles(epoch) + 1;
-    dram->epoch_end += epochs * ticks_from_cycles(epoch);
-    load_advance(&dram->reads, epochs, epoch);
-    load_advance(&dram->writes, epochs, epoch);
+    Epochs epochs = epochs_pass(&dram->epoch_end, now, hardware->dram.load_window);
+    load_advance(&dram->reads, epochs);
+    load_advance(&dram->writes, epochs);
     dram->mean_wait = load_mean_wait(dram->reads.recent + dram->writes.recent,
                                      fraction_from_percent(hardware->dram.queue_ceiling_pct),
                                      hardware->dram.queue_latency);
@@ -62,8 +60,7 @@ static Ticks wait_out(Cycle length, Fraction chance, uint32_t random) {
 // Lines of one chunk meet the same queue and bank, so they draw the same wait.
 static Ticks draw_wait(const Dram *dram, uint64_t line) {
     const Hardware *hardware = dram->hardware;
-    uint64_t chunk = line * LINE_BYTES / (uint64_t)hardware->dram.interleave_bytes;
-    uint64_t random = scramble(chunk ^ (uint64_t)dram->epoch_end << 20);
+    uint64_t random = scramble(dram_chunk(dram, line) ^ (uint64_t)dram->epoch_end << 20);
     return draw_exponential(dram->mean_wait, (uint32_t)random) +
            wait_out(hardware->dram.write_burst, dram->burst_chance, (uint32_t)(random >> 32)) +
            wait_out(hardware->dram.refresh_cycles, dram->refresh_chance,

@@ -1,6 +1,7 @@
 // DRAM as one queue with a service rate. Commands and banks are left out: they show as an
 // efficiency, and as waits that are drawn for refresh, bursts of writes and the other SMs' load.
 #pragma once
+#include "memory/coalesce.h"
 #include "memory/counters.h"
 #include "memory/queue.h"
 
@@ -19,6 +20,11 @@ typedef struct Dram {
 } Dram;
 
 void dram_init(Dram *dram, const Hardware *hardware, MemoryCounters *counters);
+
+// Addresses are dealt to channels and L2 slices in chunks.
+static inline uint64_t dram_chunk(const Dram *dram, uint64_t line) {
+    return line * LINE_BYTES / (uint64_t)dram->hardware->dram.interleave_bytes;
+}
 
 typedef struct DramAccess {
     uint64_t line;

@@ -42,8 +42,8 @@ static Found found_after(const L2 *l2, int64_t distance) {
 }
 
 static int64_t gpu_bytes(const L2Request *request, unsigned sectors, Fraction share) {
-    return (request->requester.sms * sector_count(sectors) * SECTOR_BYTES * share + WHOLE / 2) /
-           WHOLE;
+    int64_t bytes = request->requester.sms * sector_count(sectors) * SECTOR_BYTES;
+    return (bytes * share + WHOLE / 2) >> FRACTION_BITS;
 }
 
 // All sectors of the aligned groups, `bytes` long, that have one of these.
@@ -55,25 +55,23 @@ static unsigned widen(unsigned sectors, int64_t bytes) {
 
 // What a request takes of L2's bandwidth, on the whole GPU.
 static int64_t bytes_moved(const L2 *l2, const L2Request *request) {
-
     int64_t bytes = (int64_t)sector_count(request->access.sectors) * SECTOR_BYTES;
     return request->requester.sms * max64(bytes, l2->hardware->l2.access_bytes);
 }
 
-static Ticks serve(L2 *l2, Ticks arrival, Ticks service) {
+static OUT_OF_LINE void update_load(L2 *l2, Ticks now) {
     const Hardware *hardware = l2->hardware;
+    load_advance(&l2->load, epochs_pass(&l2->epoch_end, now, hardware->dram.load_window));
+    l2->mean_wait =
+        load_mean_wait(l2->load.recent, fraction_from_percent(hardware->dram.queue_ceiling_pct),
+                       hardware->l2.queue_latency);
+}
+
+static Ticks serve(L2 *l2, Ticks arrival, Ticks service) {
     Ticks start = server_take(&l2->server, arrival, service);
-    if (start >= l2->epoch_end) {
-        Cycle epoch = divide_up(hardware->dram.load_window, LOAD_EPOCHS);
-        int64_t epochs = (start - l2->epoch_end) / ticks_from_cycles(epoch) + 1;
-        l2->epoch_end += epochs * ticks_from_cycles(epoch);
-        load_advance(&l2->load, epochs, epoch);
-        l2->mean_wait =
-            load_mean_wait(l2->load.recent, fraction_from_percent(hardware->dram.queue_ceiling_pct),
-                           hardware->l2.queue_latency);
-    }
+    if (start >= l2->epoch_end) update_load(l2, start);
     l2->load.pending += service;
-    return max64(arrival, start - ticks_from_cycles(hardware->l2.slack));
+    return max64(arrival, start - ticks_from_cycles(l2->hardware->l2.slack));
 }
 
 // Each line has its own distance from the SM, and meets its own slice's queue.
@@ -97,8 +95,7 @@ static bool still_held(const L2 *l2, const L2Request *request, const Traffic *tr
     if (request->requester.sms == 1 || traffic->bytes < bytes) return false;
     if (bytes <= room) return true;
     if (traffic->sharing.own < WHOLE) return false;
-    uint64_t chunk =
-        request->access.line * LINE_BYTES / (uint64_t)l2->hardware->dram.interleave_bytes;
+    uint64_t chunk = dram_chunk(&l2->dram, request->access.line);
     uint64_t lap = (uint64_t)(traffic->bytes / bytes);
     int64_t fading = room * (l2->hardware->l2.fade - MILLI) / MILLI;
     return bytes - room < fading * (Fraction)(scramble(chunk ^ lap << 40) & 0xffff) / WHOLE;
@@ -245,8 +242,7 @@ Ticks l2_atomic_turn(L2 *l2, Ticks arrival, const L2Request *request, Ticks chai
         sharers = min64(sms, WHOLE / request->buffer->writes.sharing.own);
     }
     Ticks together = sms * max64(work / min64(slices, chunks), chain / chunks);
-    uint64_t chunk = request->access.line * LINE_BYTES / (uint64_t)hardware->dram.interleave_bytes;
-    Server *slice = &l2->slices[chunk % (uint64_t)slices];
+    Server *slice = &l2->slices[dram_chunk(&l2->dram, request->access.line) % (uint64_t)slices];
     Ticks turn = server_take(slice, server_take(&l2->atomics, arrival, together),
                              sharers * max64(work, chain));
     l2->atomics_done = max64(l2->atomics_done, max64(slice->free, l2->atomics.free));

@@ -231,6 +231,10 @@ static MemoryTiming access_global(Memory *memory, Ticks now, const MemoryRequest
     Operation operation = instruction->operation;
     Coalesced lines;
     find_lines(memory, request, &lines);
+    for (int i = 0; i < lines.count; i++) {
+        tags_prefetch(&memory->l1, lines.lines[i].line);
+        tags_prefetch(&memory->l2.tags, lines.lines[i].line);
+    }
 
     int64_t bytes = (int64_t)count_lanes(effect->mask) * instruction->bytes;
     int64_t passes = l1_passes(memory, request, &lines);

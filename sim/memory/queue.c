@@ -6,15 +6,23 @@ Entries entries_create(int64_t count) {
     return (Entries){.free = NEW(Ticks, (size_t)count), .count = (uint32_t)count};
 }
 
-void load_advance(Load *load, int64_t epochs, Cycle epoch_cycles) {
-    Ticks epoch = ticks_from_cycles(epoch_cycles);
+Epochs epochs_pass(Ticks *end, Ticks now, Cycle window) {
+    Cycle cycles = divide_up(window, LOAD_EPOCHS);
+    int64_t count = (now - *end) / ticks_from_cycles(cycles) + 1;
+    *end += count * ticks_from_cycles(cycles);
+    return (Epochs){count, cycles};
+}
+
+void load_advance(Load *load, Epochs epochs) {
+    Ticks epoch = ticks_from_cycles(epochs.cycles);
     // Past this many epochs nothing of the old average is left.
-    int64_t remembered = min64(epochs, INT64_C(12) * LOAD_EPOCHS);
-    load->pending = max64(0, load->pending - (epochs - remembered) * epoch);
-    for (int64_t i = 0; i < remembered; i++) {
+    int64_t remembered = min64(epochs.count, INT64_C(12) * LOAD_EPOCHS);
+    load->pending = max64(0, load->pending - (epochs.count - remembered) * epoch);
+    for (int64_t i = 0; i < remembered && (load->pending || load->recent); i++) {
         Ticks served = min64(load->pending, epoch * LOAD_EPOCHS / 2);
         load->pending -= served;
-        load->recent = (load->recent * (LOAD_EPOCHS - 1) + served / epoch_cycles) / LOAD_EPOCHS;
+        Fraction busy = served ? served / epochs.cycles : 0;
+        load->recent = (load->recent * (LOAD_EPOCHS - 1) + busy) / LOAD_EPOCHS;
     }
 }
 

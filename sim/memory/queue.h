@@ -10,7 +10,7 @@ enum { TICK_BITS = 16, TICKS_PER_CYCLE = 1 << TICK_BITS };
 
 // A share from 0 to WHOLE.
 typedef int64_t Fraction;
-enum { WHOLE = 1 << 16 };
+enum { FRACTION_BITS = 16, WHOLE = 1 << FRACTION_BITS };
 
 static inline Ticks ticks_from_cycles(Cycle cycles) {
     return cycles * TICKS_PER_CYCLE;
@@ -76,9 +76,18 @@ typedef struct Load {
     Ticks pending;
 } Load;
 
-// Moves on by `epochs` periods of the given length, forgetting 1/LOAD_EPOCHS in each.
+// A load moves on in periods of equal length, and forgets 1/LOAD_EPOCHS in each.
 enum { LOAD_EPOCHS = 16 };
-void load_advance(Load *load, int64_t epochs, Cycle epoch_cycles);
+
+typedef struct Epochs {
+    int64_t count;
+    Cycle cycles; // of each
+} Epochs;
+
+// Gives the periods that are over by `now`, and moves `end`, that of the current one, past them.
+Epochs epochs_pass(Ticks *end, Ticks now, Cycle window);
+
+void load_advance(Load *load, Epochs epochs);
 
 // The mean wait behind other SMs' requests: scale * r / (1 - r), where r is load * ceiling.
 Ticks load_mean_wait(Fraction load, Fraction ceiling, Cycle scale);

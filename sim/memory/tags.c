@@ -6,10 +6,10 @@
 
 Tags tags_create(int64_t lines) {
     size_t sets = (size_t)divide_up(lines, TAG_WAYS);
-    return (Tags){.index = NEW(TagSet, sets), .tags = NEW(Tag, sets * TAG_WAYS), .sets = sets};
+    // One to spare, so that there is something to prefetch even from no sets.
+    return (Tags){.index = NEW(TagSet, sets + 1), .sets = sets};
 }
 
 void tags_release(Tags *tags) {
     free(tags->index);
-    free(tags->tags);
 }

@@ -1,5 +1,6 @@
 // The tags of a sectored, set-associative cache that evicts the line used longest ago.
 #pragma once
+#include "base/hints.h"
 #include "memory/queue.h"
 
 enum { TAG_WAYS = 4 };
@@ -10,15 +11,14 @@ typedef struct Tag {
     unsigned valid, dirty; // sectors
 } Tag;
 
-// All that a search reads, apart from the rest so that it is small.
 typedef struct TagSet {
     uint64_t keys[TAG_WAYS]; // each line's number plus 1; 0 while unused
     int64_t used[TAG_WAYS];  // on any clock of the owner's that only advances
+    Tag tags[TAG_WAYS];
 } TagSet;
 
 typedef struct Tags {
     TagSet *index;
-    Tag *tags;
     uint64_t sets;
 } Tags;
 
@@ -30,22 +30,32 @@ typedef struct TagPlace {
     int64_t *used; // for the owner to set
 } TagPlace;
 
-// The line's tag, after evicting another if need be; a new one has no valid sector.
-static inline TagPlace tags_find(const Tags *tags, uint64_t line) {
+static inline TagSet *tags_set(const Tags *tags, uint64_t line) {
     // Multiplying by the golden ratio spreads any stride evenly over the sets.
-    uint64_t number = (line * UINT64_C(0x9e3779b97f4a7c15) >> 32) * tags->sets >> 32;
-    TagSet *set = &tags->index[number];
-    Tag *ways = &tags->tags[number * TAG_WAYS];
-    unsigned matches = 0;
-    for (int way = 0; way < TAG_WAYS; way++)
-        matches |= (unsigned)(set->keys[way] == line + 1) << way;
-    if (matches) return (TagPlace){&ways[lowest_bit(matches)], &set->used[lowest_bit(matches)]};
+    return &tags->index[(line * UINT64_C(0x9e3779b97f4a7c15) >> 32) * tags->sets >> 32];
+}
+
+// The sets are visited at random, so the host would wait for each that it is not told of.
+static inline void tags_prefetch(const Tags *tags, uint64_t line) {
+    const TagSet *set = tags_set(tags, line);
+    __builtin_prefetch(set->keys);
+    __builtin_prefetch(&set->tags[0]);
+    __builtin_prefetch(&set->tags[TAG_WAYS - 1]);
+}
+
+// The line's tag, after evicting another if need be; a new one has no valid sector.
+static ALWAYS_INLINE TagPlace tags_find(const Tags *tags, uint64_t line) {
+    _Static_assert(TAG_WAYS == 4, "the search and the choice of a victim are written out");
+    TagSet *set = tags_set(tags, line);
+    uint64_t key = line + 1;
+    int way = (set->keys[1] == key) + 2 * (set->keys[2] == key) + 3 * (set->keys[3] == key);
+    if (set->keys[way] == key) return (TagPlace){&set->tags[way], &set->used[way]};
 
     // A knock-out among the four ways needs no branch, where a scan would mispredict.
     int left = set->used[1] < set->used[0], right = 2 + (set->used[3] < set->used[2]);
-    int victim = left + (right - left) * (set->used[right] < set->used[left]);
-    set->keys[victim] = line + 1;
-    set->used[victim] = 0;
-    ways[victim] = (Tag){0};
-    return (TagPlace){&ways[victim], &set->used[victim]};
+    way = set->used[right] < set->used[left] ? right : left;
+    set->keys[way] = key;
+    set->used[way] = 0;
+    set->tags[way] = (Tag){0};
+    return (TagPlace){&set->tags[way], &set->used[way]};
 }

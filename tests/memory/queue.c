@@ -22,9 +22,9 @@ Test(queue, the_load_settles_at_the_share_of_busy_time_and_fades_when_idle) {
     Load load = {0};
     for (int epoch = 0; epoch < 200; epoch++) {
         load.pending += ticks_from_cycles(25);
-        load_advance(&load, 1, 100);
+        load_advance(&load, (Epochs){1, 100});
     }
     cr_expect_float_eq((double)load.recent / WHOLE, 0.25, 0.001);
-    load_advance(&load, INT64_C(1) << 30, 100);
+    load_advance(&load, (Epochs){INT64_C(1) << 30, 100});
     cr_expect_eq(load.recent, 0);
 }

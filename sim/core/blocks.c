@@ -62,7 +62,8 @@ static void deal_warp(Sm *sm, Warp *warp) {
         .barrier = NO_BARRIER,
         .tallies = warp->tallies,
     };
-    smsp->taken |= UINT64_C(1) << warp->bit;
+    warp->mask = UINT64_C(1) << warp->bit;
+    smsp->taken |= warp->mask;
     smsp->warp_count++;
     smsp->warps[warp->bit] = warp;
     // The SMSP's clock may be behind that of the one where the last warp used these slots.
@@ -78,7 +79,7 @@ static void deal_warp(Sm *sm, Warp *warp) {
 static void for_each_smsp(Sm *sm, const Block *block, void (*function)(Smsp *, uint64_t)) {
     uint64_t warps[MAX_SMSPS] = {0};
     for (int i = 0; i < sm->occupancy.warps_per_block; i++)
-        warps[block->warps[i].smsp - sm->smsps] |= UINT64_C(1) << block->warps[i].bit;
+        warps[block->warps[i].smsp - sm->smsps] |= block->warps[i].mask;
     for (int i = 0; i < sm->hardware.sm.smsps; i++)
         if (warps[i]) function(&sm->smsps[i], warps[i]);
 }

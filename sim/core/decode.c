@@ -91,6 +91,7 @@ static void decode_control(const Hardware *hardware, const Instruction *instruct
     Cycle stall = instruction->stall ? instruction->stall
                   : jumps            ? hardware->branch.issue_cycles
                                      : 1;
+    if (jumps) decoded->taken_cycles = hardware->branch.taken_latency;
     // A warp that yields is barred from the next cycle.
     stall = max64(max64(stall, instruction->yields ? 2 : 1), hardware->scheduler.warp_interval);
     // A warp's own instructions to one unit are spaced out, so that wait counts as a fixed one.

@@ -37,6 +37,7 @@ struct Decoded {
     Stamp stall[2];     // to the warp's next issue: at another unit, and at the same
     int64_t warp_flops; // with all lanes active
     Cycle streak; // what it counts toward scheduler.yield_after; for a compiler's yield, all of it
+    Cycle taken_cycles; // that it adds if it jumps
     uint8_t unit;
     uint8_t result_stall; // what a warp that waits for its result is charged with
     bool plain;           // fixed-latency math that holds no slot and joins no tally

@@ -65,12 +65,14 @@ static void add_access(Footprint *footprint, const Instruction *instruction, con
 
 typedef enum Pause { PAUSE_ENDED, PAUSE_BARRIER, PAUSE_SPENT, PAUSE_FAILED } Pause;
 
-static Pause run_warp(Footprint *footprint, Runner *runner, int warp, int64_t *allowance,
-                      Error *error) {
+static Pause run_warp(Footprint *footprint, const Workload *workload, Runner *runner, int warp,
+                      int64_t *allowance, Error *error) {
     Effect effect;
-    for (const Instruction *instruction; (instruction = runner->peek(runner, warp));) {
+    for (Pc at = runner->peek(runner, warp); at != PC_ENDED;) {
         if (*allowance <= 0) return PAUSE_SPENT;
-        if (!runner->execute(runner, warp, &effect, error)) return PAUSE_FAILED;
+        const Instruction *instruction = &workload->instructions[at];
+        at = runner->execute(runner, warp, &effect, error);
+        if (at == PC_FAILED) return PAUSE_FAILED;
         --*allowance;
         footprint->instructions++;
         if (instruction->operation == OP_BARRIER) return PAUSE_BARRIER;
@@ -94,7 +96,7 @@ bool footprint_take(Footprint *footprint, const Workload *workload, Runner *runn
     while ((pauses & ~(1U << PAUSE_ENDED)) == 1U << PAUSE_BARRIER) {
         pauses = 0;
         for (int warp = 0; warp < warps && !(pauses >> PAUSE_FAILED & 1); warp++)
-            pauses |= 1U << run_warp(footprint, runner, warp, &allowances[warp], error);
+            pauses |= 1U << run_warp(footprint, workload, runner, warp, &allowances[warp], error);
     }
     free(allowances);
     return !(pauses >> PAUSE_FAILED & 1);

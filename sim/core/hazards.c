@@ -28,6 +28,7 @@ static ALWAYS_INLINE Stamp check_fixed_latencies(const Warp *warp, const Decoded
                                                  Stamp earliest) {
     for (uint32_t i = 0; i < next->waits.count; i++) {
         Stamp ready = warp->slots[next->waits.slots[i]].fixed;
+        if (ready + next->forward <= earliest) continue;
         earliest =
             max64(earliest, (ready ^ next->result) & STAMP_UNIT ? ready + next->forward : ready);
     }
@@ -58,13 +59,16 @@ static void begin_wait(Warp *warp, Wait wait) {
     note_awaited(warp->next, wait.awaited, wait.until - warp->since);
 }
 
-static ALWAYS_INLINE Decoded *peek(const Sm *sm, const Warp *warp) {
-    const Instruction *next = sm->runner->peek(sm->runner, warp->number);
-    return next ? &sm->program[next - sm->workload->instructions] : NULL;
+static ALWAYS_INLINE Decoded *move_to(const Sm *sm, Smsp *smsp, Warp *warp, Pc pc) {
+    Decoded *next = warp->next = &sm->program[pc];
+    warp->gate = &smsp->gates[next->unit];
+    warp->stalls = next->profile->stall_cycles;
+    return next;
 }
 
 // A warp whose last instruction is a barrier still waits there before it ends.
 static OUT_OF_LINE void drain(Sm *sm, Warp *warp) {
+    warp->next = NULL;
     warp->counted = warp->resolved = warp->other_until = warp->since;
     scheduler_demote(&warp->smsp->scheduler, warp->bit);
     warp->state = warp->barrier == NO_BARRIER ? WARP_DRAINING : WARP_PARKED;
@@ -80,11 +84,12 @@ static OUT_OF_LINE void drain(Sm *sm, Warp *warp) {
 
 void hazards_start_warp(Sm *sm, Warp *warp) {
     warp->since = warp->resolved = warp->counted = sm->now;
-    warp->next = peek(sm, warp);
-    if (!warp->next) {
+    Pc first = sm->runner->peek(sm->runner, warp->number);
+    if (first == PC_ENDED) {
         drain(sm, warp);
         return;
     }
+    move_to(sm, warp->smsp, warp, first);
     Cycle fetched = max64(sm->now, sm->hardware.launch.first_fetch);
     begin_wait(warp, (Wait){fetched, STALL_NO_INSTRUCTION, NULL});
     smsp_sleep_until(warp, fetched);
@@ -120,18 +125,19 @@ static OUT_OF_LINE bool plan_long_wait(Sm *sm, Warp *warp, Cycle fixed_cycles) {
     return true;
 }
 
-ALWAYS_INLINE void hazards_plan_wait(Sm *sm, Warp *warp, Cycle now, Cycle branch_cycles) {
-    const Decoded *last = warp->last;
-    Decoded *next = warp->next = peek(sm, warp);
+ALWAYS_INLINE void hazards_plan_wait(Sm *sm, Smsp *smsp, Warp *warp, Pc pc, Cycle now,
+                                     Cycle branch_cycles) {
     warp->since = now + 1;
     warp->resolved = now + 1 + branch_cycles;
-    if (UNLIKELY(!next)) {
+    if (UNLIKELY(pc == PC_ENDED)) {
         drain(sm, warp);
         return;
     }
-    if (branch_cycles) next->profile->stall_cycles[STALL_BRANCH_RESOLVING] += branch_cycles;
+    const Decoded *last = warp->last;
+    Decoded *next = move_to(sm, smsp, warp, pc);
+    if (branch_cycles) warp->stalls[STALL_BRANCH_RESOLVING] += branch_cycles;
 
-    Cycle clock = smsp_clock(warp->smsp, now);
+    Cycle clock = smsp_clock(smsp, now);
     Stamp counted =
         stamp_from_cycles(clock + branch_cycles) + last->stall[next->unit == last->unit];
     warp->fixed = check_fixed_latencies(warp, next, counted);
@@ -143,7 +149,7 @@ ALWAYS_INLINE void hazards_plan_wait(Sm *sm, Warp *warp, Cycle now, Cycle branch
     warp->state = WARP_COUNTING;
     if (UNLIKELY(cycles > next->longest_wait) && warp->fixed != counted)
         note_awaited(next, stamp_producer(sm, warp->fixed), cycles);
-    wheel_add(&warp->smsp->wheel, wake, warp->bit);
+    wheel_add(&smsp->wheel, wake, warp->mask);
 }
 
 void hazards_unpark(Sm *sm, Warp *warp) {

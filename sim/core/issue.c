@@ -41,20 +41,23 @@ static Ticks pass_gate(Gate *gate, Cycle now, Ticks interval) {
     return start;
 }
 
-static void shut_gate(Gate *gate, Cycle now, Ticks until) {
+static ALWAYS_INLINE void shut_gate(Smsp *smsp, Gate *gate, Cycle now, Ticks until) {
     gate->shuts = now + 1;
     gate->opens = ticks_to_cycles(until);
-    gate->throttled += max64(0, gate->opens - gate->shuts);
+    if (gate->opens <= gate->shuts) return;
+    gate->throttled += gate->opens - gate->shuts;
+    smsp->shut_units |= gate->unit_mask;
 }
 
-static void use_pipe(Gate *gate, Cycle now, Ticks interval) {
-    shut_gate(gate, now, pass_gate(gate, now, interval) + interval);
+static ALWAYS_INLINE void use_pipe(Smsp *smsp, Gate *gate, Cycle now, Ticks interval) {
+    shut_gate(smsp, gate, now, pass_gate(gate, now, interval) + interval);
 }
 
 // The instruction waits in the gate's queue until `taken`. Only a full queue shuts such a gate.
-static void enqueue(Gate *gate, Cycle now, Cycle taken) {
-    entries_hold(&gate->queue, ticks_from_cycles(taken));
-    shut_gate(gate, now, entries_room(&gate->queue));
+static void enqueue(const Warp *warp, Cycle now, Cycle taken) {
+    Entries *queue = &warp->gate->queue;
+    entries_hold(queue, ticks_from_cycles(taken));
+    shut_gate(warp->smsp, warp->gate, now, entries_room(queue));
 }
 
 static void set_slots(Warp *warp, const Decoded *decoded, SlotList list, Cycle until) {
@@ -73,28 +76,28 @@ static void join_tally(Tally *tally, const Decoded *decoded, Cycle done) {
 }
 
 static Completion use_adu(Sm *sm, Warp *warp, const Decoded *decoded) {
-    Gate *gate = &warp->smsp->gates[UNIT_ADU];
+
     Operation operation = decoded->instruction->operation;
     bool arrives = (operation == OP_BARRIER || operation == OP_ARRIVE) && sm->effect.mask;
-    Ticks arrival = pass_gate(gate, sm->now, decoded->interval);
+    Ticks arrival = pass_gate(warp->gate, sm->now, decoded->interval);
     if (arrives)
         arrival =
             max64(arrival, ticks_from_cycles(warp->block->barriers[sm->effect.barrier].reset_at));
     Cycle taken = ticks_to_cycles(
         server_take(&sm->adu, arrival, ticks_from_milli(sm->hardware.adu.interval)));
-    enqueue(gate, sm->now, taken);
+    enqueue(warp, sm->now, taken);
     if (arrives) barrier_arrive(sm, warp, decoded, taken);
     return (Completion){taken + stamp_cycles(decoded->result), taken + 1};
 }
 
 static Completion use_memory(Sm *sm, Warp *warp, const Decoded *decoded) {
     if (!sm->effect.mask) return (Completion){sm->now + 1, sm->now + 1};
-    Gate *gate = &warp->smsp->gates[decoded->unit];
+
     MemoryRequest request = {decoded->instruction, &sm->effect, warp->number,
                              warp->block->requester};
     MemoryTiming timing =
-        memory_access(&sm->memory, pass_gate(gate, sm->now, decoded->interval), &request);
-    enqueue(gate, sm->now, timing.taken);
+        memory_access(&sm->memory, pass_gate(warp->gate, sm->now, decoded->interval), &request);
+    enqueue(warp, sm->now, timing.taken);
     decoded->profile->sectors += timing.sectors;
     decoded->profile->wavefronts += timing.wavefronts;
     decoded->profile->bank_conflicts += timing.conflicts;
@@ -108,14 +111,15 @@ static Completion use_unit(Sm *sm, Warp *warp, const Decoded *decoded) {
     if (decoded->unit == UNIT_ADU) return use_adu(sm, warp, decoded);
     if (decoded->unit == PIPE_MIO || decoded->unit == PIPE_GLOBAL)
         return use_memory(sm, warp, decoded);
-    use_pipe(&warp->smsp->gates[decoded->unit], sm->now, decoded->interval);
+    use_pipe(warp->smsp, warp->gate, sm->now, decoded->interval);
     Cycle done = sm->now + max64(stamp_cycles(decoded->result), 1);
     if (decoded->instruction->operation == OP_COMMIT) done = max64(done, warp->copies_done);
     return (Completion){done, min64(done, sm->now + sm->hardware.lsu.read_latency)};
 }
 
 // Returns the cycles that a taken branch adds.
-static OUT_OF_LINE Cycle issue_scoreboarded(Sm *sm, Warp *warp, const Decoded *decoded) {
+static OUT_OF_LINE INLINE_CALLEES Cycle issue_scoreboarded(Sm *sm, Warp *warp,
+                                                           const Decoded *decoded) {
     const Instruction *instruction = decoded->instruction;
     Completion completion = use_unit(sm, warp, decoded);
     set_slots(warp, decoded, instruction->writes, completion.done);
@@ -125,12 +129,11 @@ static OUT_OF_LINE Cycle issue_scoreboarded(Sm *sm, Warp *warp, const Decoded *d
                    instruction->writes.count || !instruction->holds.count ? completion.done
                                                                           : completion.read);
     warp->busy_until = max64(warp->busy_until, max64(completion.done, completion.read));
-    bool jumps = instruction->operation == OP_BRANCH || instruction->operation == OP_RECONVERGE;
-    return jumps && sm->effect.taken ? sm->hardware.branch.taken_latency : 0;
+    return sm->effect.taken ? decoded->taken_cycles : 0;
 }
 
 static ALWAYS_INLINE void issue_plain(Smsp *smsp, Warp *warp, const Decoded *decoded, Cycle now) {
-    use_pipe(&smsp->gates[decoded->unit], now, decoded->interval);
+    use_pipe(smsp, warp->gate, now, decoded->interval);
     Stamp ready = stamp_from_cycles(smsp_clock(smsp, now)) + decoded->result;
     for (uint32_t i = 0; i < decoded->writes.count; i++)
         warp->slots[decoded->writes.slots[i]].fixed = ready;
@@ -148,7 +151,8 @@ static ALWAYS_INLINE void count_work(Sm *sm, Warp *warp, const Decoded *decoded)
 
 ALWAYS_INLINE bool issue_instruction(Sm *sm, Smsp *smsp, Warp *warp, Cycle now, Error *error) {
     Decoded *decoded = warp->next;
-    if (UNLIKELY(!sm->runner->execute(sm->runner, warp->number, &sm->effect, error))) return false;
+    Pc next = sm->runner->execute(sm->runner, warp->number, &sm->effect, error);
+    if (UNLIKELY(next == PC_FAILED)) return false;
     count_work(sm, warp, decoded);
     if (decoded->streak &&
         (warp->streak += decoded->streak) >= sm->hardware.scheduler.yield_after) {
@@ -162,6 +166,6 @@ ALWAYS_INLINE bool issue_instruction(Sm *sm, Smsp *smsp, Warp *warp, Cycle now, 
     else
         branch_cycles = issue_scoreboarded(sm, warp, decoded);
     warp->last = decoded;
-    hazards_plan_wait(sm, warp, now, branch_cycles);
+    hazards_plan_wait(sm, smsp, warp, next, now, branch_cycles);
     return true;
 }

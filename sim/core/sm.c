@@ -24,6 +24,7 @@ static void allocate_units(Sm *sm) {
     sm->slots = NEW(Slot, warps * workload->slot_count);
     if (uses_tallies(workload)) sm->tallies = NEW(Tally, warps * MAX_TALLIES);
     sm->smsps = NEW(Smsp, (size_t)sm->hardware.sm.smsps);
+    sm->smsps_end = sm->smsps + sm->hardware.sm.smsps;
     for (int i = 0; i < sm->hardware.sm.smsps; i++) smsp_init(&sm->smsps[i], &sm->hardware);
     blocks_init(sm);
 }
@@ -93,19 +94,22 @@ static bool report_limit(const Sm *sm, Error *error) {
                         (long long)sm->dispatcher.blocks);
 }
 
-// Runs the cycle `now` and gives the next one in which anything can happen.
-static ALWAYS_INLINE bool run_cycle(Sm *sm, Cycle now, Cycle *next, Error *error) {
+// Runs the cycle `now`, and says whether the next is known to be busy too.
+static ALWAYS_INLINE bool run_cycle(Sm *sm, Cycle now, bool *busy, Error *error) {
     if (UNLIKELY(sm->dispatcher.next <= now) && !blocks_step(sm, error)) return false;
-    Smsp *end = sm->smsps + sm->hardware.sm.smsps;
-    bool busy = false;
-    for (Smsp *smsp = sm->smsps; smsp < end; smsp++) {
-        if (smsp->next <= now && UNLIKELY(!smsp_step(sm, smsp, now, error))) return false;
-        busy |= smsp->next <= now + 1;
-    }
-    *next = busy ? now + 1 : sm->dispatcher.next;
-    for (const Smsp *smsp = sm->smsps; !busy && smsp < end; smsp++)
-        *next = min64(*next, smsp->next);
+    Smsp *smsp = sm->smsps;
+    do {
+        if (smsp->next > now) continue;
+        if (UNLIKELY(!smsp_step(sm, smsp, now, error))) return false;
+        *busy |= smsp->next == now + 1;
+    } while (++smsp < sm->smsps_end);
     return true;
+}
+
+static Cycle next_event(const Sm *sm) {
+    Cycle next = sm->dispatcher.next;
+    for (const Smsp *smsp = sm->smsps; smsp < sm->smsps_end; smsp++) next = min64(next, smsp->next);
+    return next;
 }
 
 static void wake_everything(Sm *sm) {
@@ -116,15 +120,17 @@ static void wake_everything(Sm *sm) {
 OUT_OF_LINE bool sm_run(Sm *sm, Cycle until, Error *error) {
     bool every = sm->options.step_every_cycle;
     while (sm->now < until && !sm_finished(sm)) {
-        Cycle now = sm->now, next;
+        Cycle now = sm->now;
+        bool busy = false;
         if (UNLIKELY(every)) wake_everything(sm);
-        if (!run_cycle(sm, now, &next, error)) return false;
+        if (!run_cycle(sm, now, &busy, error)) return false;
+        Cycle next = busy ? now + 1 : next_event(sm);
         if (UNLIKELY(next > MAX_CYCLES || sm->work_left < 0)) {
             if (sm_finished(sm)) break;
             bool stuck = next == END_OF_TIME && sm->work_left >= 0;
             return stuck ? barrier_report_deadlock(sm, error) : report_limit(sm, error);
         }
-        sm->now = every ? now + 1 : min64(max64(next, now + 1), until);
+        sm->now = busy || every ? now + 1 : min64(max64(next, now + 1), until);
     }
     blocks_count_residency(sm, sm->now);
     return true;

@@ -36,14 +36,18 @@ typedef enum WarpState {
 
 typedef struct Block Block;
 typedef struct Smsp Smsp;
+typedef struct Gate Gate;
 
 typedef struct Warp {
     WarpState state;
     int number, bit; // in the runner and in the SMSP
+    uint64_t mask;   // that bit alone
     Smsp *smsp;
     Block *block;
     Slot *slots;
     Decoded *next, *last; // to issue, and issued
+    Gate *gate;           // of the next
+    int64_t *stalls;      // in the profile of the next
 
     // The wait since its last issue: a branch until `resolved`, a fixed latency until `counted`,
     // `cause` until `other_until`, a barrier until it is ready, and then its unit and the
@@ -65,20 +69,22 @@ typedef struct Warp {
 } Warp;
 
 // The way into one unit from one SMSP.
-typedef struct Gate {
+struct Gate {
     uint64_t ready;     // warps whose next instruction goes here
     Ticks busy;         // until
     Cycle opens, shuts; // it is shut in the cycles [shuts, opens)
     int64_t throttled;  // cycles for which it has been shut, up to `opens`
-    int64_t held;       // cycles in which it was open, with a warp ready, but the ports were busy
+    int64_t frozen;     // those of them in which the pipeline stood still
+    unsigned unit_mask; // its bit in Smsp.shut_units
     Stall throttle;     // what a shut gate is charged as
     Entries queue;      // of a unit that the SMSPs share
-} Gate;
+};
 
 struct Smsp {
-    Cycle next;           // nothing happens here before this cycle
-    Cycle frozen, froze;  // cycles in which the pipeline stood still, and the last of them
-    unsigned ready_units; // gates with a ready warp
+    Cycle next;          // nothing happens here before this cycle
+    Cycle frozen, froze; // cycles in which the pipeline stood still, and the last of them
+    uint64_t ready;      // warps
+    unsigned shut_units; // gates that may be shut in a later cycle than that of their last use
 
     // In issue slots, of which a cycle has scheduler.issue_width.
     int64_t ports_free, bank_free[MAX_REGISTER_BANKS];
@@ -137,7 +143,7 @@ struct Sm {
 
     Cycle now, counted_to; // counted_to: residency is in the counters up to here
     int resident_warps, block_slots, warp_count;
-    Smsp *smsps;
+    Smsp *smsps, *smsps_end;
     Block *blocks;
     Warp *warps;
     Slot *slots;
@@ -174,7 +180,7 @@ bool issue_instruction(Sm *sm, Smsp *smsp, Warp *warp, Cycle now, Error *error);
 
 // hazards.c: when a warp can issue again, and what its wait is charged to.
 void hazards_start_warp(Sm *sm, Warp *warp);
-void hazards_plan_wait(Sm *sm, Warp *warp, Cycle now, Cycle branch_cycles);
+void hazards_plan_wait(Sm *sm, Smsp *smsp, Warp *warp, Pc pc, Cycle now, Cycle branch_cycles);
 void hazards_unpark(Sm *sm, Warp *warp);
 
 // barrier.c

@@ -11,9 +11,9 @@ typedef struct Wheel {
     uint64_t warps[WHEEL_CYCLES];
 } Wheel;
 
-static inline void wheel_add(Wheel *wheel, Cycle time, int warp) {
+static inline void wheel_add(Wheel *wheel, Cycle time, uint64_t warps) {
     unsigned at = (unsigned)time % WHEEL_CYCLES;
-    wheel->warps[at] |= UINT64_C(1) << warp;
+    wheel->warps[at] |= warps;
     wheel->occupied |= UINT64_C(1) << at;
 }
 

@@ -14,6 +14,10 @@ typedef struct Param {
     int64_t value;
 } Param;
 
+// Where a warp stands: an index into Workload.instructions, or one of these.
+typedef int32_t Pc;
+enum { PC_ENDED = -1, PC_FAILED = -2 };
+
 typedef struct Workload Workload;
 typedef struct Runner Runner;
 
@@ -23,10 +27,10 @@ struct Runner {
     // Puts a block (by linear index) in a slot, whatever ran there, with each warp at its first
     // instruction.
     bool (*start_block)(Runner *runner, int slot, int64_t block, Error *error);
-    // The warp's next instruction, an element of Workload.instructions; NULL once it has ended.
-    const Instruction *(*peek)(const Runner *runner, int warp);
-    // Runs that instruction and moves on to the next.
-    bool (*execute)(Runner *runner, int warp, Effect *effect, Error *error);
+    // The warp's next instruction.
+    Pc (*peek)(const Runner *runner, int warp);
+    // Runs that instruction and gives the next, or PC_FAILED with an error.
+    Pc (*execute)(Runner *runner, int warp, Effect *effect, Error *error);
     void (*close)(Runner *runner);
 };
 

@@ -39,10 +39,12 @@ static bool start_block(Runner *runner, int slot, int64_t index, Error *error) {
     return true;
 }
 
-static const Instruction *peek(const Runner *runner, int number) {
-    const Machine *machine = (const Machine *)runner;
-    const Warp *warp = &machine->warps[number];
-    return warp->active ? &machine->program->instructions[warp->pc] : NULL;
+static Pc pc_of(const Warp *warp) {
+    return warp->active ? (Pc)warp->pc : PC_ENDED;
+}
+
+static Pc peek(const Runner *runner, int number) {
+    return pc_of(&((const Machine *)runner)->warps[number]);
 }
 
 static bool check_steering(const Machine *machine, const Warp *warp, const Op *op, uint32_t mask,
@@ -54,9 +56,7 @@ static bool check_steering(const Machine *machine, const Warp *warp, const Op *o
     return !doubt.lanes || fault_not_computed(machine, warp, doubt, error);
 }
 
-// Kept out of line, so that an instruction with nothing to do saves no registers.
-static OUT_OF_LINE bool act(Machine *machine, Warp *warp, const Op *op, Effect *effect,
-                            Error *error) {
+static bool act(Machine *machine, Warp *warp, const Op *op, Effect *effect, Error *error) {
     if (op->action == ACTION_COMPUTE) {
         values_compute(machine, warp, op, effect->mask);
     } else if (warp->has_doubts && !check_steering(machine, warp, op, effect->mask, error)) {
@@ -72,14 +72,19 @@ static OUT_OF_LINE bool act(Machine *machine, Warp *warp, const Op *op, Effect *
     return true;
 }
 
-static bool execute(Runner *runner, int number, Effect *effect, Error *error) {
+// Kept out of line, so that an instruction with nothing to do saves no registers.
+static OUT_OF_LINE Pc execute_action(Machine *machine, Warp *warp, const Op *op, Effect *effect,
+                                     Error *error) {
+    return act(machine, warp, op, effect, error) ? pc_of(warp) : PC_FAILED;
+}
+
+static Pc execute(Runner *runner, int number, Effect *effect, Error *error) {
     Machine *machine = (Machine *)runner;
     Warp *warp = &machine->warps[number];
     const Op *op = &machine->ops[warp->pc];
     effect->mask = warp->active & warp_predicate(warp, op->guard);
-    if (op->action != ACTION_NONE) return act(machine, warp, op, effect, error);
-    warp->pc++;
-    return true;
+    if (op->action != ACTION_NONE) return execute_action(machine, warp, op, effect, error);
+    return (Pc)++warp->pc;
 }
 
 static void close_machine(Runner *runner) {

@@ -1,5 +1,7 @@
 // The steps that issue nothing: values, branches, loops and exits, with their divergence.
 #include "trace/runner.h"
+
+#include "base/hints.h"
 #include <inttypes.h>
 
 static const Step *partner_of(const TraceRunner *runner, const Step *step) {
@@ -12,15 +14,18 @@ bool warp_blame(const Warp *warp, int lane, Error *error) {
                         value_lane(&warp->variables[BUILTIN_TID], lane));
 }
 
+static OUT_OF_LINE void report_fault(const TraceRunner *runner, const Warp *warp, Error *error) {
+    const Failure *failure = &runner->evaluator.failure;
+    error_at(error, runner->program->workload.source, failure->span, "%s",
+             fault_text(failure->fault));
+    warp_blame(warp, failure->lane, error);
+}
+
 const Value *warp_evaluate(TraceRunner *runner, const Warp *warp, TermId term, Error *error) {
-    Evaluator *evaluator = &runner->evaluator;
-    evaluator->variables = warp->variables;
-    const Value *value = value_evaluate(evaluator, term, warp->active);
-    if (value) return value;
-    error_at(error, runner->program->workload.source, evaluator->failure.span, "%s",
-             fault_text(evaluator->failure.fault));
-    warp_blame(warp, evaluator->failure.lane, error);
-    return NULL;
+    runner->evaluator.variables = warp->variables;
+    const Value *value = value_evaluate(&runner->evaluator, term, warp->active);
+    if (!value) report_fault(runner, warp, error);
+    return value;
 }
 
 static bool assign(TraceRunner *runner, Warp *warp, uint32_t variable, TermId term, Error *error) {
@@ -97,7 +102,8 @@ static bool count_lane_trips(const TraceRunner *runner, Warp *warp, const Step *
     return true;
 }
 
-static const Step *run_loop(TraceRunner *runner, Warp *warp, const Step *step, Error *error) {
+static OUT_OF_LINE const Step *run_loop(TraceRunner *runner, Warp *warp, const Step *step,
+                                        Error *error) {
     if (!assign(runner, warp, step->variable + LOOP_COUNTER, step->terms[0], error) ||
         !assign(runner, warp, step->variable + LOOP_TRIPS, step->terms[1], error) ||
         !assign(runner, warp, step->variable + LOOP_STRIDE, step->terms[2], error) ||

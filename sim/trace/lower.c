@@ -167,7 +167,7 @@ bool lower_trace(const Syntax *syntax, const Hardware *hardware, const LaunchOpt
     lower_statements(&lowering, syntax->first);
     lower_finish_launch(&lowering);
     if (!lowering.failed) {
-        LIST_PUSH(program->steps)->kind = STEP_END;
+        *LIST_PUSH(program->steps) = (Step){.kind = STEP_END, .pc = PC_ENDED};
         program_link(program);
         lower_warn_of_unwritten(&lowering);
     }

@@ -25,7 +25,7 @@ typedef struct Step {
     bool taken;    // it issues a branch
     bool counts;   // a loop with a variable
     uint8_t depth; // the branches and loops around it, its own left out
-    const Instruction *instruction;
+    Pc pc;         // of what it issues
     uint32_t partner, variable, access;
     TermId terms[3];
     Span span;

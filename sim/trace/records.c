@@ -149,7 +149,7 @@ void make_records(Program *program, const Drafts *drafts) {
         if (!step_issues(step)) continue;
         records[count] =
             make_record(&recorder, &drafts->instructions.items[step->draft], step->span);
-        step->instruction = &records[count++];
+        step->pc = (Pc)count++;
     }
     (void)LIST_PUSH(recorder.pool); // so that even empty lists point at something
     const uint16_t *slots = recorder.pool.items;

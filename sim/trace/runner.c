@@ -6,8 +6,8 @@
 #include <stdlib.h>
 
 // Looks at each active lane, after a quick test has found a lane outside the array.
-static bool check_bounds(const TraceRunner *runner, const Warp *warp, const Access *access,
-                         const Value *index, Error *error) {
+static OUT_OF_LINE bool check_bounds(const TraceRunner *runner, const Warp *warp,
+                                     const Access *access, const Value *index, Error *error) {
     const Workload *workload = &runner->program->workload;
     uint32_t rest = warp->active;
     while (rest && (uint64_t)value_lane(index, lowest_bit(rest)) < (uint64_t)access->elements)
@@ -66,7 +66,7 @@ static bool run_access(TraceRunner *runner, const Warp *warp, Effect *effect, Er
     effect->space = access->space;
     effect->buffer = access->buffer;
     if (!find_addresses(runner, warp, access, &effect->addresses, error)) return false;
-    return warp->step->instruction->operation != OP_ASYNC_COPY ||
+    return runner->program->instructions[warp->step->pc].operation != OP_ASYNC_COPY ||
            find_addresses(runner, warp, access + 1, &effect->destination, error);
 }
 
@@ -84,7 +84,8 @@ static bool evaluate_uniform(TraceRunner *runner, const Warp *warp, TermId term,
     return true;
 }
 
-static bool run_barrier(TraceRunner *runner, const Warp *warp, Effect *effect, Error *error) {
+static OUT_OF_LINE bool run_barrier(TraceRunner *runner, const Warp *warp, Effect *effect,
+                                    Error *error) {
     const Workload *workload = &runner->program->workload;
     const Step *step = warp->step;
     if (warp->active != warp->alive) {
@@ -113,30 +114,35 @@ static bool run_barrier(TraceRunner *runner, const Warp *warp, Effect *effect, E
     return warp_blame(warp, lowest_bit(warp->active), error);
 }
 
-static inline bool move_on(TraceRunner *runner, Warp *warp, Error *error) {
+// These two are out of line, so that plain instructions do not pay for their stack frames.
+static OUT_OF_LINE INLINE_CALLEES Pc pass_control(TraceRunner *runner, Warp *warp, const Step *step,
+                                                  Error *error) {
+    return warp_run_control(runner, warp, step, error) ? warp->step->pc : PC_FAILED;
+}
+
+static inline Pc move_on(TraceRunner *runner, Warp *warp, Error *error) {
     const Step *next = warp->step + 1;
     // The commonest control of all, another trip of a `repeat`, is worth doing here.
     if (next->kind == STEP_NEXT && !next->counts && warp->frames[next->depth].trips_left > 1) {
         warp->frames[next->depth].trips_left--;
         next = &runner->program->steps.items[next->partner + 1];
     }
-    if (next->kind > STEP_END) return warp_run_control(runner, warp, next, error);
+    if (next->kind > STEP_END) return pass_control(runner, warp, next, error);
     warp->step = next;
-    return true;
+    return next->pc;
 }
 
-// Out of line, so that plain instructions do not pay for its stack frame.
-static OUT_OF_LINE bool execute_with_values(TraceRunner *runner, Warp *warp, Effect *effect,
-                                            Error *error) {
+static OUT_OF_LINE INLINE_CALLEES Pc execute_with_values(TraceRunner *runner, Warp *warp,
+                                                         Effect *effect, Error *error) {
     runner->evaluator.work = -FREE_STEPS;
     bool done = warp->step->kind == STEP_ACCESS ? run_access(runner, warp, effect, error)
                                                 : run_barrier(runner, warp, effect, error);
     if (done && runner->evaluator.work > 0)
         done = warp_charge(runner, warp, warp->step->span, error);
-    return done && move_on(runner, warp, error);
+    return done ? move_on(runner, warp, error) : PC_FAILED;
 }
 
-static bool execute(Runner *base, int number, Effect *effect, Error *error) {
+static Pc execute(Runner *base, int number, Effect *effect, Error *error) {
     TraceRunner *runner = (TraceRunner *)base;
     Warp *warp = &runner->warps[number];
     effect->mask = warp->active;
@@ -145,8 +151,8 @@ static bool execute(Runner *base, int number, Effect *effect, Error *error) {
     return move_on(runner, warp, error);
 }
 
-static const Instruction *peek(const Runner *base, int number) {
-    return ((const TraceRunner *)base)->warps[number].step->instruction;
+static Pc peek(const Runner *base, int number) {
+    return ((const TraceRunner *)base)->warps[number].step->pc;
 }
 
 static uint32_t lanes_present(const TraceRunner *runner, int64_t warp_in_block) {
@@ -170,7 +176,7 @@ static bool start_block(Runner *base, int slot, int64_t block, Error *error) {
         variables[BUILTIN_BLOCK_INDEX + 2].base = position.z;
         warp->active = warp->alive = lanes_present(runner, w);
         if (!warp_run_control(runner, warp, steps, error)) return false;
-        if (warp->step->instruction) continue;
+        if (warp->step->kind != STEP_END) continue;
         // A warp that issues nothing has no free steps, or a huge grid of them would never end.
         runner->evaluator.work += FREE_STEPS + 1;
         if (!warp_charge(runner, warp, steps->span, error)) return false;

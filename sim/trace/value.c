@@ -189,8 +189,8 @@ static OUT_OF_LINE bool apply_by_lane(Evaluator *evaluator, const Term *term, co
     return true;
 }
 
-static bool evaluate_operator(Evaluator *evaluator, const Term *term, uint32_t mask, Lanes *room,
-                              Value *result);
+static OUT_OF_LINE bool evaluate_operator(Evaluator *evaluator, const Term *term, uint32_t mask,
+                                          Lanes *room, Value *result);
 
 // Returns a variable, or `spare` filled in, or NULL after a fault. It may use the rows from `room`
 // on, and leaves lanes only in the first.
@@ -205,8 +205,8 @@ static inline const Value *evaluate(Evaluator *evaluator, TermId id, uint32_t ma
 }
 
 // Each side sees only its own lanes, so the side not taken cannot fault.
-static bool evaluate_choice(Evaluator *evaluator, const Term *term, uint32_t mask, Lanes *room,
-                            Value *result) {
+static OUT_OF_LINE bool evaluate_choice(Evaluator *evaluator, const Term *term, uint32_t mask,
+                                        Lanes *room, Value *result) {
     Value spares[2];
     const Value *condition = evaluate(evaluator, term->operands[0], mask, room, &spares[0]);
     if (!condition) return false;

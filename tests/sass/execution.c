@@ -119,8 +119,10 @@ static uint64_t count_once(Runner *runner, const Workload *workload) {
     Effect effect;
     uint64_t shown = 0;
     cr_assert(runner->start_block(runner, 0, 0, &error));
-    for (const Instruction *next; (next = runner->peek(runner, 0));) {
-        cr_assert(runner->execute(runner, 0, &effect, &error), "%s", error.message);
+    for (Pc pc = runner->peek(runner, 0); pc != PC_ENDED;) {
+        const Instruction *next = &workload->instructions[pc];
+        pc = runner->execute(runner, 0, &effect, &error);
+        cr_assert_neq(pc, PC_FAILED, "%s", error.message);
         if (next->operation == OP_STORE)
             shown = addresses_lane(&effect.addresses, 0) - workload->buffers[0].base;
     }

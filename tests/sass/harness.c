@@ -56,11 +56,14 @@ static void record(Trial *trial, int warp, const Instruction *instruction, const
 // Returns whether the warp now waits at a barrier, or has ended.
 static bool take_turn(Trial *trial, Runner *runner, int warp) {
     for (int step = 0; step < TURN; step++) {
-        const Instruction *instruction = runner->peek(runner, warp);
-        if (!instruction) return true;
+        Pc pc = runner->peek(runner, warp);
+        if (pc == PC_ENDED) return true;
+        const Instruction *instruction = &trial->workload->instructions[pc];
         Effect effect = {0};
-        trial->failed = !runner->execute(runner, warp, &effect, &trial->error);
+        pc = runner->execute(runner, warp, &effect, &trial->error);
+        trial->failed = pc == PC_FAILED;
         if (trial->failed) return true;
+        cr_assert_eq(pc, runner->peek(runner, warp));
         record(trial, warp, instruction, &effect);
         if (instruction->operation == OP_BARRIER && effect.mask) return true;
     }
@@ -74,7 +77,7 @@ static bool run_block(Trial *trial, Runner *runner) {
         bool ended = true;
         for (int warp = 0; warp < warps && !trial->failed; warp++) {
             if (!(waiting >> warp & 1) && take_turn(trial, runner, warp)) waiting |= 1U << warp;
-            ended = ended && !runner->peek(runner, warp);
+            ended = ended && runner->peek(runner, warp) == PC_ENDED;
         }
         if (ended || trial->failed) return true;
         if (count_bits(waiting) == warps) waiting = 0;

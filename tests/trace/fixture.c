@@ -20,12 +20,15 @@ void try_run(Trace *trace, int64_t block) {
     Runner *runner = workload->open(workload, 2, TEST_STEP_BUDGET);
     bool going = runner->start_block(runner, 1, block, &trace->error);
     trace->issues.count = 0;
-    for (int warp = 0; warp < warps; warp++)
-        while (going && trace->issues.count < MOST_ISSUES && runner->peek(runner, warps + warp)) {
+    for (int warp = 0; going && warp < warps; warp++) {
+        Pc pc = runner->peek(runner, warps + warp);
+        while (pc >= 0 && trace->issues.count < MOST_ISSUES) {
             Issue *issue = LIST_PUSH(trace->issues);
-            *issue = (Issue){.instruction = runner->peek(runner, warps + warp), .warp = warp};
-            going = runner->execute(runner, warps + warp, &issue->effect, &trace->error);
+            *issue = (Issue){.instruction = &workload->instructions[pc], .warp = warp};
+            pc = runner->execute(runner, warps + warp, &issue->effect, &trace->error);
         }
+        going = pc != PC_FAILED;
+    }
     trace->failed = !going;
     runner->close(runner);
 }

@@ -81,8 +81,10 @@ Test(trace_limits, ordinary_control_costs_no_budget) {
     Runner *runner = trace->workload->open(trace->workload, 1, 1);
     cr_assert(runner->start_block(runner, 0, 0, &trace->error));
     int issued = 0;
-    for (Effect effect; runner->peek(runner, 0); issued++)
-        if (!runner->execute(runner, 0, &effect, &trace->error)) break;
+    Effect effect;
+    Pc pc = runner->peek(runner, 0);
+    for (; pc >= 0; issued++) pc = runner->execute(runner, 0, &effect, &trace->error);
+    cr_expect_eq(pc, PC_ENDED);
     cr_expect_eq(issued, 1000);
     runner->close(runner);
     discard(trace);

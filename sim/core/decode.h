@@ -48,7 +48,8 @@ struct Decoded {
     PortUse cold, warm;
 
     InstructionProfile *profile;
-    Cycle longest_wait; // for the producer that the profile names
+    const Decoded *awaited; // the producer that the profile names
+    Cycle awaited_lead;     // by which it is ahead of the others
 };
 
 Stall unit_throttle(int unit);

@@ -44,10 +44,13 @@ static void check_scoreboard(const Warp *warp, Wait *wait) {
     }
 }
 
-// The profile names the producer behind an instruction's longest wait.
-static void note_awaited(Decoded *next, const Decoded *awaited, Cycle cycles) {
-    if (cycles <= next->longest_wait || !awaited) return;
-    next->longest_wait = cycles;
+// A running vote by cycles, which a producer behind most of an instruction's waiting always wins.
+static ALWAYS_INLINE void note_awaited(Decoded *next, const Decoded *awaited, Cycle cycles) {
+    if (!awaited || cycles <= 0) return;
+    next->awaited_lead += awaited == next->awaited ? cycles : -cycles;
+    if (!UNLIKELY(next->awaited_lead < 0)) return;
+    next->awaited_lead = -next->awaited_lead;
+    next->awaited = awaited;
     next->profile->awaited = awaited->instruction;
 }
 
@@ -147,8 +150,7 @@ ALWAYS_INLINE void hazards_plan_wait(Sm *sm, Smsp *smsp, Warp *warp, Pc pc, Cycl
     if (may_wait_longer && plan_long_wait(sm, warp, cycles)) return;
 
     warp->state = WARP_COUNTING;
-    if (UNLIKELY(cycles > next->longest_wait) && warp->fixed != counted)
-        note_awaited(next, stamp_producer(sm, warp->fixed), cycles);
+    note_awaited(next, stamp_producer(sm, warp->fixed), cycles - 1);
     wheel_add(&smsp->wheel, wake, warp->mask);
 }
 

@@ -93,6 +93,6 @@ const ResultField *result_find(const char *name, size_t length, Error *error);
 // One instruction's part in a run, on the simulated SM.
 typedef struct InstructionProfile {
     int64_t stall_cycles[STALL_COUNT]; // of warps about to issue it; STALL_SELECTED counts issues
-    const Instruction *awaited;        // the producer behind its longest wait, or NULL
+    const Instruction *awaited;        // the producer behind most of its waiting, or NULL
     int64_t sectors, wavefronts, bank_conflicts;
 } InstructionProfile;

@@ -52,6 +52,13 @@ Test(simulate, lines_add_up_to_the_run) {
     cr_assert_eq(first + second, outcome_number(outcome, "active_cycles"));
 }
 
+Test(simulate, a_line_awaits_what_it_waits_for_most_and_not_one_long_wait) {
+    const char *trace = "block 32\nldg a, l2\nrepeat 1000 {\n fadd x, x, a\n}\n";
+    json_t *line =
+        json_array_get(json_object_get(TOY(trace, "--json", "--lines", "-").json, "lines"), 1);
+    cr_assert_eq(json_integer_value(json_object_get(line, "awaited_line")), 4);
+}
+
 Test(simulate, a_failing_workload_is_a_row_and_stops_no_other) {
     const char *good = scratch_file("good.trace", chain);
     const char *bad = scratch_file("bad.trace", "fadd x, x\nfma x, x\n");

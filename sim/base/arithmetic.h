@@ -33,6 +33,11 @@ static inline int lowest_bit(uint64_t bits) {
     return __builtin_ctzll(bits);
 }
 
+// For bits != 0.
+static inline int highest_bit(uint64_t bits) {
+    return 63 - __builtin_clzll(bits);
+}
+
 // A fixed scramble, the same on every machine.
 static inline uint64_t scramble(uint64_t x) {
     x = (x ^ x >> 31) * 0x9e3779b97f4a7c15U;

@@ -27,6 +27,15 @@ static inline Cycle stamp_cycles(Stamp stamp) {
     return stamp >> STAMP_TIME_SHIFT;
 }
 
+static inline uint32_t stamp_index(Stamp stamp) {
+    return stamp & ((1 << STAMP_INDEX_BITS) - 1);
+}
+
+// If not, it is only a stall count.
+static inline bool stamp_has_producer(Stamp stamp) {
+    return (stamp & STAMP_UNIT) != STAMP_UNIT;
+}
+
 typedef struct Decoded Decoded;
 struct Decoded {
     const Instruction *instruction;
@@ -48,8 +57,6 @@ struct Decoded {
     PortUse cold, warm;
 
     InstructionProfile *profile;
-    const Decoded *awaited; // the producer that the profile names
-    Cycle awaited_lead;     // by which it is ahead of the others
 };
 
 Stall unit_throttle(int unit);

@@ -8,33 +8,28 @@
 // Enough for a prologue and the first trips of a loop, which show the pattern.
 enum { BLOCK_INSTRUCTIONS = 4096, MIN_WARP_INSTRUCTIONS = 256, MAX_TOUCHES = 1 << 14 };
 
-static uint32_t *find_key(const Footprint *footprint, uint64_t key) {
-    size_t last = footprint->table_size - 1, at = (size_t)scramble(key) & last;
-    while (footprint->table[at] && footprint->touches.items[footprint->table[at] - 1].key != key)
-        at = (at + 1) & last;
-    return &footprint->table[at];
+static Touch *find_touch(const Footprint *footprint, uint64_t key) {
+    uint32_t probes = 0;
+    for (uint32_t item; (item = table_next(&footprint->table, (uint32_t)scramble(key), &probes));)
+        if (footprint->touches.items[item - 1].key == key)
+            return &footprint->touches.items[item - 1];
+    return NULL;
 }
 
 bool footprint_has(const Footprint *footprint, uint64_t key) {
-    return footprint->table && *find_key(footprint, key);
+    return find_touch(footprint, key);
 }
 
 // Reads are told apart by half lines, which DRAM fetches whole; writes by sectors.
 static void add_touch(Footprint *footprint, uint32_t buffer, uint64_t sector, uint32_t written) {
-    if (footprint->touches.count * 2 >= footprint->table_size) {
-        free(footprint->table);
-        footprint->table_size = footprint->table_size ? footprint->table_size * 4 : 256;
-        footprint->table = NEW(uint32_t, footprint->table_size);
-        for (uint32_t i = 0; i < footprint->touches.count; i++)
-            *find_key(footprint, footprint->touches.items[i].key) = i + 1;
-    }
     uint64_t key = written ? sector * 2 + 1 : sector / 2 * 2;
-    uint32_t *position = find_key(footprint, key);
-    if (!*position) {
-        *LIST_PUSH(footprint->touches) = (Touch){key, buffer, 0};
-        *position = (uint32_t)footprint->touches.count;
+    Touch *touch = find_touch(footprint, key);
+    if (touch) {
+        touch->written |= written;
+        return;
     }
-    footprint->touches.items[*position - 1].written |= written;
+    *LIST_PUSH(footprint->touches) = (Touch){key, buffer, written};
+    table_add(&footprint->table, (uint32_t)scramble(key), (uint32_t)footprint->touches.count);
 }
 
 static void add_partial_writes(Footprint *footprint, const Effect *effect, int bytes) {
@@ -104,6 +99,6 @@ bool footprint_take(Footprint *footprint, const Workload *workload, Runner *runn
 
 void footprint_release(Footprint *footprint) {
     free(footprint->touches.items);
-    free(footprint->table);
+    free(footprint->table.entries);
     *footprint = (Footprint){0};
 }

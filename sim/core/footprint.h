@@ -1,6 +1,7 @@
 // The pieces of global memory that one block touches in its first instructions, found untimed.
 #pragma once
 #include "base/alloc.h"
+#include "base/table.h"
 #include "model/workload.h"
 
 typedef struct Touch {
@@ -11,8 +12,7 @@ typedef struct Touch {
 
 typedef struct Footprint {
     LIST(Touch) touches; // each once
-    uint32_t *table;     // their positions plus 1, hashed by key
-    size_t table_size;
+    Table table;         // their positions plus 1
     int64_t instructions;
 } Footprint;
 

@@ -44,14 +44,15 @@ static void check_scoreboard(const Warp *warp, Wait *wait) {
     }
 }
 
-// A running vote by cycles, which a producer behind most of an instruction's waiting always wins.
-static ALWAYS_INLINE void note_awaited(Decoded *next, const Decoded *awaited, Cycle cycles) {
-    if (!awaited || cycles <= 0) return;
-    next->awaited_lead += awaited == next->awaited ? cycles : -cycles;
-    if (!UNLIKELY(next->awaited_lead < 0)) return;
-    next->awaited_lead = -next->awaited_lead;
-    next->awaited = awaited;
-    next->profile->awaited = awaited->instruction;
+// A producer behind more than half of the cycles always wins this vote.
+static ALWAYS_INLINE void note_awaited(const Decoded *next, Stall stall, Stamp producer,
+                                       Cycle cycles) {
+    AwaitedKind kind = awaited_kind(stall);
+    if (kind == AWAITED_KINDS) return;
+    Awaited *awaited = &next->profile->awaited[kind];
+    uint32_t number = stamp_index(producer) + 1;
+    awaited->lead += number == awaited->number ? cycles : -cycles;
+    if (UNLIKELY(awaited->lead < 0)) *awaited = (Awaited){number, -awaited->lead};
 }
 
 static void begin_wait(Warp *warp, Wait wait) {
@@ -59,7 +60,8 @@ static void begin_wait(Warp *warp, Wait wait) {
     warp->other_until = wait.until;
     warp->cause = wait.cause;
     warp->awaited = wait.awaited;
-    note_awaited(warp->next, wait.awaited, wait.until - warp->since);
+    if (wait.awaited)
+        note_awaited(warp->next, wait.cause, wait.awaited->result, wait.until - warp->resolved);
 }
 
 static ALWAYS_INLINE Decoded *move_to(const Sm *sm, Smsp *smsp, Warp *warp, Pc pc) {
@@ -150,7 +152,8 @@ ALWAYS_INLINE void hazards_plan_wait(Sm *sm, Smsp *smsp, Warp *warp, Pc pc, Cycl
     if (may_wait_longer && plan_long_wait(sm, warp, cycles)) return;
 
     warp->state = WARP_COUNTING;
-    note_awaited(next, stamp_producer(sm, warp->fixed), cycles - 1);
+    if (stamp_has_producer(warp->fixed))
+        note_awaited(next, STALL_WAIT, warp->fixed, cycles - 1 - branch_cycles);
     wheel_add(&smsp->wheel, wake, warp->mask);
 }
 
@@ -160,6 +163,7 @@ void hazards_unpark(Sm *sm, Warp *warp) {
         return;
     }
     warp->state = WARP_WAITING;
-    note_awaited(warp->next, warp->last_barrier, warp->released - warp->other_until);
+    note_awaited(warp->next, STALL_BARRIER, warp->last_barrier->result,
+                 max64(0, warp->released - warp->other_until));
     smsp_sleep_until(warp, max64(warp->other_until, warp->released));
 }

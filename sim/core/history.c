@@ -90,6 +90,18 @@ void history_bin(const History *history, const Hardware *hardware, const Launch 
     bin_dram(history, hardware, launch, recording);
 }
 
+// The number of the producer behind its longest stall that has one, or 0.
+static uint32_t most_awaited(const InstructionProfile *profile) {
+    uint32_t number = 0;
+    int64_t most = 0;
+    for (int stall = 0; stall < STALL_COUNT; stall++) {
+        if (profile_awaited(profile, stall) == 0 || profile->stall_cycles[stall] <= most) continue;
+        number = profile_awaited(profile, stall);
+        most = profile->stall_cycles[stall];
+    }
+    return number;
+}
+
 // The length of the wait in which a warp finds itself in a typical cycle. An instruction in a loop
 // may wait only on its first trip, so it has no more waits than what it awaits has issues.
 static double typical_wait(const Workload *workload, const InstructionProfile *profile) {
@@ -97,10 +109,8 @@ static double typical_wait(const Workload *workload, const InstructionProfile *p
     for (uint32_t i = 0; i < workload->instruction_count; i++) {
         const int64_t *stalls = profile[i].stall_cycles;
         int64_t waits = stalls[STALL_SELECTED];
-        const Instruction *awaited = profile[i].awaited;
-        if (awaited)
-            waits = min64(waits,
-                          profile[awaited - workload->instructions].stall_cycles[STALL_SELECTED]);
+        uint32_t awaited = most_awaited(&profile[i]);
+        if (awaited) waits = min64(waits, profile[awaited - 1].stall_cycles[STALL_SELECTED]);
         if (!waits) continue;
         double cycles = 0;
         for (int stall = 0; stall < STALL_COUNT; stall++) cycles += (double)stalls[stall];

@@ -165,8 +165,7 @@ static inline Cycle smsp_clock(const Smsp *smsp, Cycle now) {
 
 // The instruction behind a fixed wait, or NULL.
 static inline const Decoded *stamp_producer(const Sm *sm, Stamp stamp) {
-    if ((stamp & STAMP_UNIT) == STAMP_UNIT) return NULL;
-    return &sm->program[stamp & ((1 << STAMP_INDEX_BITS) - 1)];
+    return stamp_has_producer(stamp) ? &sm->program[stamp_index(stamp)] : NULL;
 }
 
 // smsp.c: one cycle of one SMSP.

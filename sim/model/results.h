@@ -90,9 +90,41 @@ double result_number(const Results *results, const ResultField *field); // of a 
 // The result of that name in any letter case; or NULL, and an error with the nearest name.
 const ResultField *result_find(const char *name, size_t length, Error *error);
 
+// The producer behind most of one stall of an instruction, by a running vote in cycles.
+typedef struct Awaited {
+    uint32_t number; // of that instruction, from 1; 0 if there is none
+    int64_t lead;    // over the other producers
+} Awaited;
+
+// The stalls that another instruction is behind.
+typedef enum AwaitedKind {
+    AWAITED_FIXED,
+    AWAITED_SHORT,
+    AWAITED_LONG,
+    AWAITED_BARRIER,
+    AWAITED_KINDS
+} AwaitedKind;
+
+// AWAITED_KINDS for any other stall.
+static inline AwaitedKind awaited_kind(Stall stall) {
+    switch (stall) {
+    case STALL_WAIT: return AWAITED_FIXED;
+    case STALL_SHORT_SCOREBOARD: return AWAITED_SHORT;
+    case STALL_LONG_SCOREBOARD: return AWAITED_LONG;
+    case STALL_BARRIER: return AWAITED_BARRIER;
+    default: return AWAITED_KINDS;
+    }
+}
+
 // One instruction's part in a run, on the simulated SM.
 typedef struct InstructionProfile {
     int64_t stall_cycles[STALL_COUNT]; // of warps about to issue it; STALL_SELECTED counts issues
-    const Instruction *awaited;        // the producer behind most of its waiting, or NULL
+    Awaited awaited[AWAITED_KINDS];
     int64_t sectors, wavefronts, bank_conflicts;
 } InstructionProfile;
+
+// As Awaited.number.
+static inline uint32_t profile_awaited(const InstructionProfile *profile, Stall stall) {
+    AwaitedKind kind = awaited_kind(stall);
+    return kind == AWAITED_KINDS ? 0 : profile->awaited[kind].number;
+}

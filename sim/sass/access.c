@@ -1,14 +1,10 @@
 // The addresses of a memory instruction, and whether they are in bounds.
 #include "sass/machine.h"
 
-LANE_HELPER int highest_lane(uint32_t mask) {
-    return 31 - __builtin_clz(mask);
-}
-
 // Describes the addresses high:low + added, as a base and a stride if the active lanes allow.
 LANE_HELPER void describe(const uint32_t *restrict low, const uint32_t *restrict high,
                           uint64_t added, uint32_t mask, Addresses *restrict addresses) {
-    int first = lowest_bit(mask), last = highest_lane(mask);
+    int first = lowest_bit(mask), last = highest_bit(mask);
     int64_t stride = 0;
     if (first != last) {
         int second = lowest_bit(mask & (mask - 1));
@@ -69,7 +65,7 @@ VECTORISED static bool all_fit(const Program *program, Space space, const Addres
     if (!fits(region, first, bytes)) return false;
     if (addresses->affine)
         return !((uint64_t)addresses->stride & (bytes - 1)) &&
-               fits(region, addresses_lane(addresses, highest_lane(mask)), bytes);
+               fits(region, addresses_lane(addresses, highest_bit(mask)), bytes);
     uint32_t misfits = 0;
     uint64_t room = region.bytes - bytes;
     FOR_LANES(i) {

@@ -9,6 +9,10 @@ Cursor cursor_of(const char *string) {
     return (Cursor){string, string + strlen(string)};
 }
 
+Cursor cursor_of_source(const Source *source) {
+    return (Cursor){source->text + source_bom_length(source), source->text + source->length};
+}
+
 Span cursor_span(Cursor text, const Source *source) {
     return (Span){(uint32_t)(text.at - source->text), (uint32_t)cursor_length(text)};
 }

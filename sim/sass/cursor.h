@@ -15,6 +15,7 @@ static inline bool cursor_empty(Cursor text) {
 }
 
 Cursor cursor_of(const char *string);
+Cursor cursor_of_source(const Source *source); // less its byte-order mark
 Span cursor_span(Cursor text, const Source *source);
 bool cursor_is(Cursor text, const char *string);
 int cursor_compare(Cursor a, Cursor b);

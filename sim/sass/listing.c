@@ -1,8 +1,7 @@
 #include "sass/listing.h"
 
+#include "sass/format.h"
 #include "sass/names.h"
-#include "sass/ptxas_log.h"
-#include "sass/sass.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,10 +22,6 @@ typedef struct Outline {
     Cursor bad_usage; // a line whose numbers are not as cuobjdump prints them
     bool in_code, usages_sorted;
 } Outline;
-
-static Cursor whole_text(const Source *source) {
-    return (Cursor){source->text + source_bom_length(source), source->text + source->length};
-}
 
 static int compare_symbols(const void *a, const void *b) {
     return cursor_compare(((const Kernel *)a)->symbol, ((const Kernel *)b)->symbol);
@@ -124,61 +119,12 @@ static Kernels read_outline(Cursor text, Cursor *bad_usage) {
     return outline.kernels;
 }
 
-// How lines start in a listing, and in what users bring in place of one.
-typedef struct Sign {
-    const char *start, *mistake;
-} Sign;
-
-static const char cuda_source[] = "CUDA source, which nvcc -cubin must compile first";
-static const char recased[] = "a listing whose letter case has been changed";
-static const Sign signs[] = {
-    {"code for sm_", NULL},
-    {"Function :", NULL},
-    {"Resource usage:", NULL},
-    {".elftype", "the output of nvdisasm"},
-    {".address_size", "PTX, which nvcc -cubin must compile first"},
-    {"__global__", cuda_source},
-    {"extern \"C\" __global__", cuda_source},
-    {"CODE FOR SM_", recased},
-    {"function :", recased},
-};
-
-// The sign of the first line that has one, from signs[first] on; or NULL.
-static const Sign *find_sign(const Source *source, size_t first) {
-    for (Cursor text = whole_text(source); !cursor_empty(text);) {
-        Cursor line = cursor_line(&text);
-        for (size_t i = first; i < COUNT_OF(signs) && !cursor_empty(line); i++)
-            if (*line.at == *signs[i].start && cursor_take(&line, signs[i].start)) return &signs[i];
-    }
-    return NULL;
-}
-
-static const char *binary_format(const Source *source) {
-    Cursor text = whole_text(source);
-    if (cursor_take(&text, "\177ELF")) return "a cubin or another binary";
-    return cursor_take(&text, "\x50\xed\x55\xba") ? "a fat binary" : NULL;
-}
-
-static const char *mistaken_format(const Source *source) {
-    size_t first = 0;
-    while (!signs[first].mistake) first++;
-    const Sign *sign = binary_format(source) ? NULL : find_sign(source, first);
-    return sign ? sign->mistake : binary_format(source);
-}
-
-// A compiler's log quotes lines of source in its warnings.
-bool sass_is_listing(const Source *source) {
-    if (binary_format(source)) return true;
-    const Sign *sign = find_sign(source, 0);
-    return sign && (sign->mistake != cuda_source || !ptxas_is_log(source));
-}
-
 // None with an error.
 static Kernels read_kernels(const Source *source, Error *error) {
     Kernels kernels = {0};
     bool is_text = source_check_text(source, error);
     Cursor bad_usage = {0};
-    if (is_text) kernels = read_outline(whole_text(source), &bad_usage);
+    if (is_text) kernels = read_outline(cursor_of_source(source), &bad_usage);
     if (bad_usage.at) {
         free(kernels.items);
         error_at(error, source, cursor_span(bad_usage, source),
@@ -186,7 +132,7 @@ static Kernels read_kernels(const Source *source, Error *error) {
         return (Kernels){0};
     }
     if (kernels.count) return kernels;
-    const char *format = mistaken_format(source);
+    const char *format = format_mistaken(source);
     if (format)
         error_set(error, "%s is %s; " HOW_TO_LIST, source->name, format);
     else if (is_text)

@@ -8,39 +8,25 @@
 enum { BLAME_PAGES = sizeof(Blame) }; // what a page's marks cost, in pages
 
 void pages_clear(Pages *pages) {
-    if (!pages->table) return;
-    for (size_t i = 0; i < pages->capacity; i++) {
-        Page *page = pages->table[i];
-        if (!page) continue;
+    if (!pages->list.count) return;
+    for (size_t i = 0; i < pages->list.count; i++) {
+        Page *page = pages->list.items[i];
         *pages->total -= page->blames ? 1 + BLAME_PAGES : 1;
         free(page->blames);
         free(page);
     }
-    free(pages->table);
+    free(pages->list.items);
+    free(pages->table.entries);
     *pages = (Pages){.image = pages->image, .total = pages->total};
-}
-
-static Page **table_entry(const Pages *pages, uint64_t number) {
-    size_t last = pages->capacity - 1, at = scramble(number) & last;
-    while (pages->table[at] && pages->table[at]->number != number) at = (at + 1) & last;
-    return &pages->table[at];
 }
 
 static Page *find_page(Pages *pages, uint64_t number) {
     if (pages->recent && pages->recent->number == number) return pages->recent;
-    Page *page = pages->count ? *table_entry(pages, number) : NULL;
-    if (page) pages->recent = page;
-    return page;
-}
-
-static void grow_table(Pages *pages) {
-    Page **old = pages->table;
-    size_t old_capacity = pages->capacity;
-    pages->capacity = old_capacity ? 2 * old_capacity : 16;
-    pages->table = NEW(Page *, pages->capacity);
-    for (size_t i = 0; i < old_capacity; i++)
-        if (old[i]) *table_entry(pages, old[i]->number) = old[i];
-    free(old);
+    uint32_t probes = 0;
+    for (uint32_t item; (item = table_next(&pages->table, (uint32_t)scramble(number), &probes));)
+        if (pages->list.items[item - 1]->number == number)
+            return pages->recent = pages->list.items[item - 1];
+    return NULL;
 }
 
 static Blame read_initial(const Image *image, uint64_t address, uint8_t *value, size_t bytes) {
@@ -68,11 +54,11 @@ static void mark(Pages *pages, Page *page, size_t offset, size_t bytes, Blame bl
 }
 
 static Page *add_page(Pages *pages, uint64_t number) {
-    if (2 * pages->count >= pages->capacity) grow_table(pages);
+
     Page *page = NEW(Page, 1);
     page->number = number;
-    *table_entry(pages, number) = pages->recent = page;
-    pages->count++;
+    *LIST_PUSH(pages->list) = pages->recent = page;
+    table_add(&pages->table, (uint32_t)scramble(number), (uint32_t)pages->list.count);
     ++*pages->total;
     uint64_t address = number * PAGE_BYTES;
     mark(pages, page, 0, PAGE_BYTES, read_initial(pages->image, address, page->bytes, PAGE_BYTES));

@@ -1,5 +1,7 @@
 // Memory that holds values, each byte of which may be marked as not computed.
 #pragma once
+#include "base/alloc.h"
+#include "base/table.h"
 #include "sass/image.h"
 
 enum { PAGE_BYTES = 512, MAX_PAGES = 1 << 21 };
@@ -17,8 +19,8 @@ typedef struct Page {
 // Only pages that have been written exist. The rest read as the image's buffers, or as zeros.
 typedef struct Pages {
     const Image *image; // or NULL
-    Page **table;       // open addressing
-    size_t capacity, count;
+    LIST(Page *) list;
+    Table table; // positions in the list, plus 1
     Page *recent;
     size_t *total; // pages' worth of memory held by all the Pages that share the limit
     bool written[MAX_BUFFERS];

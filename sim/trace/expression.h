@@ -92,7 +92,7 @@ __attribute__((always_inline)) static inline Fault apply(TermKind kind, int64_t 
     case TERM_MAX: *result = max64(a, b); break;
     case TERM_LOG2:
         if (a < 1) return FAULT_LOG;
-        *result = 63 - __builtin_clzll((uint64_t)a);
+        *result = highest_bit((uint64_t)a);
         break;
     case TERM_HASH: *result = (int64_t)(scramble((uint64_t)a + 1) >> 33); break;
     default: break;

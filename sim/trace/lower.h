@@ -1,9 +1,9 @@
 // From syntax to steps: runs the declarations, folds constants and unrolls loops.
 #pragma once
+#include "base/table.h"
 #include "model/hardware.h"
 #include "trace/draft.h"
 #include "trace/limits.h"
-#include "trace/table.h"
 
 bool lower_trace(const Syntax *syntax, const Hardware *hardware, const LaunchOptions *options,
                  Program *program, Drafts *drafts, Error *error);

@@ -54,9 +54,8 @@ static bool check_options(const Syntax *syntax, const LaunchOptions *options, Er
 }
 
 static const char *base_name(Program *program, const char *path) {
-    const char *name = path;
-    for (const char *at = path; *at; at++)
-        if (*at == '/') name = at + 1;
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
     const char *dot = strrchr(name, '.');
     return program_keep(program, name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
 }

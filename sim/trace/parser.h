@@ -1,9 +1,9 @@
 // What the parse_*.c files share.
 #pragma once
+#include "base/table.h"
 #include "trace/lexer.h"
 #include "trace/limits.h"
 #include "trace/syntax.h"
-#include "trace/table.h"
 
 // The first error is kept, and from then on every token is TOKEN_END. So a rule need not check
 // after each step: it runs to its end on what it has.

@@ -52,7 +52,7 @@ static bool find_addresses(TraceRunner *runner, const Warp *warp, const Access *
                check_bounds(runner, warp, access, index, error);
     }
     int64_t first = value_lane(index, lowest_bit(warp->active));
-    int64_t last = value_lane(index, last_lane(warp->active));
+    int64_t last = value_lane(index, highest_bit(warp->active));
     if (min64(first, last) < 0 || max64(first, last) >= access->elements)
         return check_bounds(runner, warp, access, index, error);
     // The array does not bound a lone lane's stride, which could overflow in others' hands.

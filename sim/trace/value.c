@@ -33,7 +33,7 @@ static inline bool affine_scale(const Value *a, int64_t factor, Value *result) {
 static bool affine_divide(const Value *a, int64_t divisor, bool remainder, uint32_t mask,
                           Value *result) {
     int64_t first = value_lane(a, lowest_bit(mask));
-    int64_t last = value_lane(a, last_lane(mask));
+    int64_t last = value_lane(a, highest_bit(mask));
     if (divisor <= 0 || first < 0 || last < 0) return false;
     int64_t quotient = 0;
     apply_division(TERM_DIVIDE, first, divisor, &quotient);
@@ -68,7 +68,7 @@ static int order_in_lane(const Value *a, const Value *b, int lane) {
 static bool affine_compare(TermKind kind, const Value *a, const Value *b, uint32_t mask,
                            Value *result) {
     int first = order_in_lane(a, b, lowest_bit(mask));
-    int last = order_in_lane(a, b, last_lane(mask));
+    int last = order_in_lane(a, b, highest_bit(mask));
     if (first * last < 0) return false;
     if (kind == TERM_MIN || kind == TERM_MAX) {
         *result = (first + last < 0) == (kind == TERM_MIN) ? *a : *b;

@@ -22,11 +22,6 @@ static inline int64_t value_lane(const Value *value, int lane) {
     return value->lanes ? value->lanes[lane] : value->base + lane * value->stride;
 }
 
-// For mask != 0.
-static inline int last_lane(uint32_t mask) {
-    return WARP_SIZE - 1 - __builtin_clz(mask);
-}
-
 // Copies a value, with its lanes in `room`.
 void value_keep(Value *kept, const Value *value, Lanes room);
 

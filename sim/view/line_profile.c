@@ -68,23 +68,8 @@ Stall line_top_stall(const LineProfile *line) {
 }
 
 const Instruction *line_awaited(const Report *report, const LineProfile *line, Stall stall) {
-    const Instruction *awaited = report->profile[line->worst[stall]].awaited;
-    if (!awaited) return NULL;
-    // The profile keeps one producer, which may be behind another of the instruction's stalls.
-    bool global = awaited->pipe == PIPE_GLOBAL || awaited->operation == OP_COMMIT;
-    bool barrier = awaited->operation == OP_BARRIER;
-    bool fixed = awaited->operation == OP_MATH && awaited->pipe != PIPE_SFU;
-    bool fits = false;
-    switch (stall) {
-    case STALL_LONG_SCOREBOARD: fits = global; break;
-    case STALL_SHORT_SCOREBOARD:
-        fits = !barrier && !global && (!fixed || awaited->pipe == PIPE_FP64);
-        break;
-    case STALL_WAIT: fits = fixed; break;
-    case STALL_BARRIER: fits = barrier; break;
-    default: break;
-    }
-    return fits ? awaited : NULL;
+    uint32_t number = profile_awaited(&report->profile[line->worst[stall]], stall);
+    return number ? &report->workload->instructions[number - 1] : NULL;
 }
 
 static const char *stall_predicate(Stall stall) {

@@ -1,4 +1,4 @@
-#include "trace/table.h"
+#include "base/table.h"
 #include "base/alloc.h"
 #include <stdlib.h>
 

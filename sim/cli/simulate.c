@@ -226,7 +226,7 @@ static Status simulate_each(const Arguments *arguments, const Hardware *hardware
     if (!versus_load_config(arguments, &session.versus_hardware, &error))
         return console_fail(&error);
     if (arguments->database) {
-        session.store = store_open(arguments->database, &error);
+        session.store = store_open(arguments->database, console_stopping, &error);
         if (!session.store) return console_fail(&error);
     }
     if (!pictures_check_files(arguments, &error)) {

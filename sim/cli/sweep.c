@@ -107,7 +107,8 @@ static bool run_plan(const Arguments *arguments, const Plan *plan, Store *store,
 
 static bool open_and_run(const Arguments *arguments, Plan *plan, Error *error) {
     if (arguments->plot && !sweep_chart_check(plan, error)) return false;
-    Store *store = arguments->database ? store_open(arguments->database, error) : NULL;
+    Store *store =
+        arguments->database ? store_open(arguments->database, console_stopping, error) : NULL;
     // The database exists by now, so the plot can be told from it by any name.
     bool done =
         (store || !arguments->database) &&

@@ -120,11 +120,20 @@ static void identify(Database *database) {
         refuse_as_foreign(database);
 }
 
+// After Ctrl-C it still waits out another writer's commit, so that finished runs are not lost.
+static int wait_for_lock(void *context, int tries) {
+    enum { PAUSE_MS = 10 };
+    const Database *database = context;
+    int seconds = database->stopping() ? DATABASE_STOPPING_WAIT_SECONDS : DATABASE_WAIT_SECONDS;
+    sqlite3_sleep(PAUSE_MS);
+    return tries < seconds * 1000 / PAUSE_MS;
+}
+
 // The file is opened for writing even to read it: a writer that was killed may have left a journal
 // to roll back. The journal is SQLite's default one, since WAL fails on network file systems.
-static bool open_file(Database *database, const char *path, int flags) {
+static bool open_file(Database *database, const char *path, Stopping *stopping, int flags) {
     enum { SMALLEST_DATABASE = 512 };
-    *database = (Database){.path = path};
+    *database = (Database){.path = path, .stopping = stopping};
     struct stat file;
     if (stat(path, &file) == 0) {
         if (!S_ISREG(file.st_mode)) return refuse(database, "it is not a regular file");
@@ -137,19 +146,20 @@ static bool open_file(Database *database, const char *path, int flags) {
     int status = sqlite3_open_v2(name.data, &database->connection, flags, NULL);
     text_free(&name);
     if (!database_check(database, status)) return false;
-    sqlite3_busy_timeout(database->connection, DATABASE_WAIT_SECONDS * 1000);
+    sqlite3_busy_handler(database->connection, wait_for_lock, database);
     database_run(database, "PRAGMA trusted_schema = OFF; BEGIN");
     identify(database);
     return database_commit(database);
 }
 
-bool database_open_to_read(Database *database, const char *path, Error *error) {
-    open_file(database, path, SQLITE_OPEN_READWRITE);
+bool database_open_to_read(Database *database, const char *path, Stopping *stopping, Error *error) {
+    open_file(database, path, stopping, SQLITE_OPEN_READWRITE);
     return database_report(database, error);
 }
 
-bool database_open_to_write(Database *database, const char *path, Error *error) {
-    if (open_file(database, path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE)) {
+bool database_open_to_write(Database *database, const char *path, Stopping *stopping,
+                            Error *error) {
+    if (open_file(database, path, stopping, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE)) {
         if (sqlite3_db_readonly(database->connection, "main") == 1)
             database_check(database, SQLITE_READONLY);
         database_begin(database);

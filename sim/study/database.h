@@ -8,21 +8,27 @@ enum {
     DATABASE_APPLICATION_ID = 0x534d534d, // "SMSM"
     DATABASE_FORMAT = 1,
     DATABASE_WAIT_SECONDS = 60, // for another process's lock
+    DATABASE_STOPPING_WAIT_SECONDS = 2,
 };
+
+// Says whether the user has asked the program to stop.
+typedef bool Stopping(void);
 
 // The first failure is kept, and every later call does nothing, so a caller checks once at the end.
 typedef struct Database {
     sqlite3 *connection;
     const char *path; // borrowed
-    bool blank;       // nothing has been written to it yet
+    Stopping *stopping;
+    bool blank; // nothing has been written to it yet
     bool failed;
     Error error;
 } Database;
 
 // Refuses, without writing to it, a file that is not smsim's or has a newer format.
 // Whatever they return, call database_close afterwards.
-bool database_open_to_read(Database *database, const char *path, Error *error);
-bool database_open_to_write(Database *database, const char *path, Error *error); // or creates it
+bool database_open_to_read(Database *database, const char *path, Stopping *stopping, Error *error);
+bool database_open_to_write(Database *database, const char *path, Stopping *stopping,
+                            Error *error); // or creates it
 void database_close(Database *database);
 
 // Adds a name that SQLite cannot take for a URI or for a database in memory.

@@ -86,19 +86,19 @@ static void merge_one(Database *database, const char *input, MergeTally *tally) 
 }
 
 bool merge_databases(const char *output, const char *const *inputs, size_t input_count,
-                     bool (*stopping)(void), MergeTally *tally, Error *error) {
+                     Stopping *stopping, MergeTally *tally, Error *error) {
     *tally = (MergeTally){0};
     Database database;
     LIST(const char *) filled = {0};
     bool valid = true;
     for (size_t i = 0; valid && i < input_count; i++) {
-        valid = database_open_to_read(&database, inputs[i], error);
+        valid = database_open_to_read(&database, inputs[i], stopping, error);
         if (valid && !database.blank && !input_same_file(inputs[i], output))
             *LIST_PUSH(filled) = inputs[i];
         database_close(&database);
     }
     if (valid) {
-        database_open_to_write(&database, output, error);
+        database_open_to_write(&database, output, stopping, error);
         for (size_t i = 0; !database.failed && i < filled.count && !stopping(); i++)
             merge_one(&database, filled.items[i], tally);
         tally->total = database_integer(&database, "SELECT count(*) FROM records");

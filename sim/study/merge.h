@@ -1,6 +1,6 @@
 // Joins results databases.
 #pragma once
-#include "base/error.h"
+#include "study/database.h"
 
 typedef struct MergeTally {
     int64_t added, known; // runs of the inputs that were new, and that were there already
@@ -11,4 +11,4 @@ typedef struct MergeTally {
 // then added whole or not at all. The output may be among the inputs.
 // It ends early, between two inputs, once `stopping` says so.
 bool merge_databases(const char *output, const char *const *inputs, size_t input_count,
-                     bool (*stopping)(void), MergeTally *tally, Error *error);
+                     Stopping *stopping, MergeTally *tally, Error *error);

@@ -193,11 +193,11 @@ static void *commit_regularly(void *context) {
     return NULL;
 }
 
-Store *store_open(const char *path, Error *error) {
+Store *store_open(const char *path, Stopping *stopping, Error *error) {
     Store *store = NEW(Store, 1);
     pthread_mutex_init(&store->lock, NULL);
     pthread_cond_init(&store->wake, NULL);
-    if (database_open_to_write(&store->database, path, error)) prepare(store);
+    if (database_open_to_write(&store->database, path, stopping, error)) prepare(store);
     store->has_committer = database_report(&store->database, error) &&
                            (pthread_create(&store->committer, NULL, commit_regularly, store) == 0 ||
                             error_set(error, "cannot start a thread"));

@@ -1,5 +1,6 @@
 // Runs in a results database. Any thread may use a store, and several processes one file.
 #pragma once
+#include "study/database.h"
 #include "study/record.h"
 
 enum { STORE_COMMIT_MS = 400 };
@@ -7,7 +8,7 @@ enum { STORE_COMMIT_MS = 400 };
 typedef struct Store Store;
 
 // The path must outlive the store.
-Store *store_open(const char *path, Error *error);
+Store *store_open(const char *path, Stopping *stopping, Error *error);
 void store_close(Store *store); // what is not committed is lost; takes NULL
 
 bool store_find(Store *store, const Record *record, Row *row);

@@ -5,6 +5,7 @@
 
 #include <signal.h>
 #include <spawn.h>
+#include <sqlite3.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -130,6 +131,24 @@ Test(database, finished_points_are_committed_while_an_earlier_one_runs) {
     cr_assert_eq(while_running, 3);
     cr_assert_str_eq(query(database, "SELECT n FROM runs"), "1\n2\n3\n",
                      "the stopped run was stored");
+}
+
+// A command that went on waiting would be killed, and so end with another status.
+Test(database, ctrl_c_ends_the_wait_for_a_lock) {
+    const char *locked = swept("r.db", "--vary n=1"), *other = swept("other.db", "--vary n=2");
+    sqlite3 *holder = NULL;
+    cr_assert_eq(sqlite3_open(locked, &holder), SQLITE_OK);
+    cr_assert_eq(sqlite3_exec(holder, "BEGIN EXCLUSIVE", NULL, NULL, NULL), SQLITE_OK);
+    const char *const lines[] = {sweep_line(locked, "--vary n=3"),
+                                 formatted("\"$SMSIM\" merge --db '%s' '%s'", locked, other)};
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        Outcome outcome = run_shell(
+            formatted("timeout --foreground --preserve-status -s INT -k 40 0.5 %s", lines[i]));
+        cr_expect_eq(outcome.status, 128 + SIGINT, "%s: %d", lines[i], outcome.status);
+        cr_expect_str_empty(outcome.err);
+    }
+    sqlite3_close(holder);
+    cr_expect_eq(query_count(locked, RUN_COUNT), 1);
 }
 
 Test(database, merged_shards_equal_the_whole_and_merging_again_changes_nothing) {

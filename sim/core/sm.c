@@ -29,9 +29,27 @@ static void allocate_units(Sm *sm) {
     blocks_init(sm);
 }
 
+static int64_t blocks_dealt(const Hardware *hardware, const Launch *launch) {
+    return divide_up(dim3_count(launch->grid), hardware->gpu.sm_count);
+}
+
+// Spending the budget can take minutes, so a run that is sure to is not started.
+static bool check_foreseen_work(const Hardware *hardware, const Workload *workload, int64_t budget,
+                                Error *error) {
+    double warps = (double)blocks_dealt(hardware, &workload->launch) *
+                   (double)divide_up(dim3_count(workload->launch.block), WARP_SIZE);
+    return warps * workload->least_instructions <= (double)budget ||
+           error_at(
+               error, workload->source, workload->busiest,
+               "the run would pass its budget of %lld warp instructions: each warp issues at least "
+               "%.10g, and this SM runs %.10g warp%s; shorten the work, or raise --budget",
+               (long long)budget, workload->least_instructions, warps, warps == 1 ? "" : "s");
+}
+
 Sm *sm_create(const Hardware *hardware, const Workload *workload, SmOptions options, Error *error) {
     if (!occupancy_check_launch(hardware, &workload->launch, error)) return NULL;
     if (!options.work_budget) options.work_budget = DEFAULT_WORK_BUDGET;
+    if (!check_foreseen_work(hardware, workload, options.work_budget, error)) return NULL;
     Occupancy occupancy = occupancy_compute(hardware, &workload->launch);
     Probe probe;
     if (!probe_blocks(workload, occupancy.blocks_per_sm * hardware->gpu.sm_count,
@@ -46,7 +64,7 @@ Sm *sm_create(const Hardware *hardware, const Workload *workload, SmOptions opti
     sm->ideal_banks = workload->ideal_banks;
     sm->occupancy = occupancy;
     sm->warnings = probe.warnings;
-    sm->dispatcher.blocks = divide_up(dim3_count(workload->launch.grid), hardware->gpu.sm_count);
+    sm->dispatcher.blocks = blocks_dealt(hardware, &workload->launch);
     sm->block_slots = (int)min64(occupancy.blocks_per_sm, sm->dispatcher.blocks);
     sm->warp_count = sm->block_slots * (int)occupancy.warps_per_block;
     sm->runner = workload->open(workload, sm->block_slots, options.work_budget);

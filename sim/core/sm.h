@@ -14,7 +14,8 @@ typedef struct SmOptions {
 
 typedef struct Sm Sm;
 
-// Fails for a launch that the hardware would refuse. The workload must outlive the SM.
+// Fails for a launch that the hardware would refuse, or that is sure to pass the budget. The
+// workload must outlive the SM.
 Sm *sm_create(const Hardware *hardware, const Workload *workload, SmOptions options, Error *error);
 void sm_destroy(Sm *sm);
 

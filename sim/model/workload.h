@@ -50,6 +50,10 @@ struct Workload {
     uint32_t buffer_count;
     int64_t local_bytes; // per thread
 
+    // What every warp is sure to issue, as far as the front end can tell, and where most of it is.
+    double least_instructions;
+    Span busiest;
+
     const Param *params;
     uint32_t param_count;
     int64_t live_regs;    // the most that are live at once; 0 if unknown

@@ -35,10 +35,6 @@ typedef struct Drafts {
     LIST(Register) registers; // item 0 is none, and has no words
 } Drafts;
 
-static inline bool step_issues(const Step *step) {
-    return step->kind < STEP_END;
-}
-
 // The room that it takes in the register file.
 static inline int register_size(const Register *reg) {
     return reg->predicate ? 0 : reg->words;

@@ -93,7 +93,7 @@ static void keep_loop(Lowering *lowering, StatementId id, const Folded bounds[3]
     Step step = {.kind = STEP_LOOP,
                  .counts = statement->kind == STATEMENT_FOR,
                  .span = statement->span,
-                 .known_trips = trips < UINT32_MAX ? (uint32_t)trips : UINT32_MAX};
+                 .known_trips = trips};
     for (int i = 0; i < 3; i++) step.terms[i] = fold_to_term(lowering, bounds[i], step.span);
     step.variable = add_variables(lowering, LOOP_VARIABLE_COUNT, step.span);
     Folded *counter = &lowering->values[id];

@@ -2,6 +2,8 @@
 #include "trace/limits.h"
 #include <stdlib.h>
 
+#define MOST_REPEATS 1e100 // keeps nested loops finite
+
 const char *program_keep(Program *program, const char *text, size_t length) {
     char *copy = alloc_string(text, length);
     *LIST_PUSH(program->strings) = copy;
@@ -22,6 +24,33 @@ void program_link(Program *program) {
         steps[i].depth = depth;
         if (kind == STEP_IF || kind == STEP_ELSE || kind == STEP_LOOP) open[depth++] = i;
         if (depth > program->depth) program->depth = depth;
+    }
+}
+
+// Counts what lies outside branches, in loops of known trips, up to the statement with an exit.
+void program_foresee_work(Program *program) {
+    Workload *workload = &program->workload;
+    double repeats[TRACE_MAX_NESTING + 1] = {1};
+    double counted = 0;
+    double most = 0;
+    Span busiest = {0};
+    for (const Step *step = program->steps.items;; step++) {
+        if (step->depth == 0) {
+            workload->least_instructions = counted;
+            workload->busiest = busiest;
+        }
+        if (step->kind == STEP_END || step->kind == STEP_EXIT) return;
+        double times = repeats[step->depth];
+        if (step->kind == STEP_IF) repeats[step->depth + 1] = 0;
+        if (step->kind == STEP_LOOP) {
+            double inside = times * (double)step->known_trips;
+            repeats[step->depth + 1] = inside < MOST_REPEATS ? inside : MOST_REPEATS;
+        }
+        if (!step_issues(step)) continue;
+        counted += times;
+        if (times <= most) continue;
+        most = times;
+        busiest = step->span;
     }
 }
 

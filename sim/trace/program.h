@@ -30,10 +30,14 @@ typedef struct Step {
     TermId terms[3];
     Span span;
     uint32_t draft;       // while loading: what it issues
-    uint32_t known_trips; // while loading: a loop's, or 0 if only the run can tell
+    uint64_t known_trips; // while loading: a loop's, or 0 if only the run can tell
 } Step;
 
 typedef LIST(Step) StepList;
+
+static inline bool step_issues(const Step *step) {
+    return step->kind < STEP_END;
+}
 
 // Element `index` of an array in memory; without an index, lane i has base + i * stride.
 typedef struct Access {
@@ -66,5 +70,8 @@ const char *program_keep(Program *program, const char *text, size_t length);
 
 // Sets each step's partner and depth.
 void program_link(Program *program);
+
+// Sets the workload's least_instructions and busiest.
+void program_foresee_work(Program *program);
 
 void program_destroy(Workload *workload);

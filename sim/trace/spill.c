@@ -59,6 +59,11 @@ static bool mentions(const Use *uses, int count, size_t reg) {
     return false;
 }
 
+static int64_t likely_trips(const Step *loop) {
+    if (!loop->known_trips) return GUESSED_TRIPS;
+    return loop->known_trips < HEAVIEST_WEIGHT ? (int64_t)loop->known_trips : HEAVIEST_WEIGHT;
+}
+
 static void weigh_uses(Spiller *spiller) {
     const StepList *steps = &spiller->program->steps;
     int64_t weights[TRACE_MAX_NESTING + 1] = {1};
@@ -67,8 +72,7 @@ static void weigh_uses(Spiller *spiller) {
         int64_t weight = weights[step->depth];
         if (step->kind == STEP_IF) weights[step->depth + 1] = weight;
         if (step->kind == STEP_LOOP)
-            weights[step->depth + 1] = min64(
-                HEAVIEST_WEIGHT, weight * (step->known_trips ? step->known_trips : GUESSED_TRIPS));
+            weights[step->depth + 1] = min64(HEAVIEST_WEIGHT, weight * likely_trips(step));
         for (int i = 0; i < USE_COUNT && step_issues(step); i++) {
             Candidate *candidate = &spiller->candidates[uses_of(spiller, step)[i].reg];
             candidate->cost += weight;

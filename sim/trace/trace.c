@@ -28,7 +28,10 @@ Workload *trace_load(const Source *source, const Hardware *hardware, const Launc
                   lower_trace(&syntax, hardware, options, program, &drafts, error) &&
                   check_not_empty(&syntax, error) &&
                   allocate_registers(program, &drafts, hardware->registers.max_per_thread, error);
-    if (loaded) make_records(program, &drafts);
+    if (loaded) {
+        make_records(program, &drafts);
+        program_foresee_work(program);
+    }
     syntax_free(&syntax);
     free(drafts.instructions.items);
     free(drafts.registers.items);

@@ -54,7 +54,7 @@ static void read_until(int terminal, const char *words, Text *seen) {
 Test(process, a_long_run_shows_progress_on_a_terminal_and_ctrl_c_erases_it) {
     int terminal = 0, other_end = 0;
     cr_assert_eq(openpty(&terminal, &other_end, NULL, NULL, NULL), 0);
-    const char *trace = scratch_file("long.trace", "repeat 1e15 { fadd x, x }\n");
+    const char *trace = scratch_file("long.trace", "repeat 1e15 + tid { fadd x, x }\n");
     pid_t child = start(other_end, (const char *[]){"smsim", "--budget", "2e9", trace, NULL});
     close(other_end);
     Text seen = {0};

@@ -2,7 +2,8 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
-#include "rig.h"
+#include "base/alloc.h"
+#include "core/rig.h"
 
 #define CHAIN "repeat 100 { fadd x, x }"
 
@@ -62,11 +63,31 @@ Test(blocks, warps_with_nothing_to_do_end_at_once) {
 }
 
 Test(blocks, the_budget_stops_a_long_run_and_says_where) {
-    Error error = toy_failure((SmOptions){.work_budget = 1000}, "block 32\nrepeat 1e9 { nop }");
-    cr_expect(strstr(error.message, "--budget"), "%s", error.message);
+    Error error =
+        toy_failure((SmOptions){.work_budget = 1000}, "block 32\nrepeat 1e9 + tid { nop }");
+    cr_expect(strstr(error.message, "has spent its budget"), "%s", error.message);
     EXPECT_EQUAL(error.line, 2);
     error = toy_failure((SmOptions){.work_budget = 1000}, "grid 1e9; if gid < 0 { nop }");
     cr_expect(strstr(error.message, "budget"), "%s", error.message);
+}
+
+Test(blocks, a_run_that_is_sure_to_pass_the_budget_is_not_started) {
+    Error error = toy_failure(
+        (SmOptions){.work_budget = 1000},
+        "block 64; grid sms * 3\nnop\nrepeat 10 { repeat 20 {\nnop }\nif tid { nop } }\nexit");
+    cr_expect(strstr(error.message, "at least 201, and this SM runs 6 warps"), "%s", error.message);
+    EXPECT_EQUAL(error.line, 4);
+}
+
+Test(blocks, a_long_loop_that_warps_skip_or_leave_is_no_cause_for_refusal) {
+    static const char *const traces[] = {
+        "grid 1; repeat 3 { nop }; if tid > 999 { repeat 1e18 { nop } }",
+        "grid 1; repeat 3 { nop }; if tid < 999 { exit }; repeat 1e18 { nop }",
+        "grid 1; repeat 3 { nop }; repeat bid { repeat 1e18 { nop } }",
+        "grid 1; for i in 0..1e18 { nop; if i == 2 { exit } }",
+    };
+    for (size_t i = 0; i < COUNT_OF(traces); i++)
+        EXPECT_EQUAL(run_toy("", traces[i]).results.warp_instructions, 3 * 4);
 }
 
 Test(blocks, blocks_of_unequal_work_get_a_warning) {

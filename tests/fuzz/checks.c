@@ -107,14 +107,29 @@ static bool run_with_timeline(Run *run, size_t choices, Error *error) {
     return ran;
 }
 
+// A run that would be refused as too long is a fine test of the core, so half of them start anyway.
+static bool open_run(const Job *job, Run *run, bool foresees, Error *error) {
+    if (!job_load(job, run, error)) return false;
+    if (!foresees) run->workload->least_instructions = 0;
+    run->sm =
+        sm_create(&run->hardware, run->workload, (SmOptions){.work_budget = WORK_BUDGET}, error);
+    return run->sm != NULL;
+}
+
+static void check_foresight(const Run *run) {
+    int64_t warps = sm_block_count(run->sm) * sm_occupancy(run->sm)->warps_per_block;
+    REQUIRE((double)warps * run->workload->least_instructions <=
+            (double)run->results.simulated_instructions);
+}
+
 bool fuzz_run(Job job, size_t choices) {
-    job.budget = WORK_BUDGET;
     Run run;
     Error error = {0};
     bool recorded = fuzz_choose(&choices, 7) == 0;
     bool finished =
-        job_open(&job, &run, &error) &&
+        open_run(&job, &run, choices % 2, &error) &&
         (recorded ? run_with_timeline(&run, choices, &error) : run_finish(&run, NULL, &error));
+    if (finished) check_foresight(&run);
     if (finished) draw_report(&run, choices);
     run_close(&run);
     return finished || fuzz_refused(&error);

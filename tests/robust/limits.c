@@ -96,6 +96,9 @@ Test(limits, unrolling) {
         {TRACE, "limit of 8000000 trips", .head = "for i in 0..1e18 { if 0 { mov x[i] } }"},
         {TRACE, "limit of 8192 registers", .head = "for i in 0..1e18 { mov x[i] }"},
         {TRACE, "limit of 50000000", .head = "for i in 0..8000 { if tid { mov x[i] } }"},
+        {TRACE, "limit of 1048576 instructions",
+         .head = "regs 5\nfor i in 0..240000 { ffma x[i % 64], x[(i + 9) % 64], x[(i + 18) % 64], "
+                 "x[(i + 27) % 64], x[(i + 36) % 64] }"},
     };
     expect_refusals(cases, COUNT_OF(cases));
 }
@@ -106,21 +109,26 @@ Test(limits, unrolling) {
 
 Test(limits, the_budget_ends_every_endless_run) {
     static const Excess cases[] = {
-        {"smsim " BUDGET, "budget of 100000", .head = "repeat 1e18 { nop }"},
+        {"smsim " BUDGET, "budget of 100000", .head = "repeat 1e18 + tid { nop }"},
         {.line = "smsim explain " BUDGET, "budget of 100000"},
         {.line = "smsim --timeline " BUDGET, "budget of 100000"},
         {.line = "smsim sweep --threads 1 --vary block=32,64 " BUDGET, "budget of 100000"},
         {"smsim " BUDGET, "issue no instruction", .head = "nop; repeat 1e18 { }"},
         {"smsim " BUDGET, "issue no instruction",
          .head = "grid 2147483647, 65535; block 1; if tid { nop }"},
-        {"smsim " BUDGET, "budget of 100000", .head = "grid 2147483647, 65535; block 1; nop"},
+        {"smsim " BUDGET, "budget of 100000",
+         .head = "grid 2147483647, 65535; block 1; if tid == 0 { nop }"},
         {"smsim " WIDEST_SM BUDGET, "budget of 100000",
          .head = "block 1024; grid 1M; regs 32\nfor i in 0..8000 { mov x[i] }\nfor i in 0..8000 { "
                  "fadd y, x[i] }"},
         {"smsim " WIDEST_SM BUDGET, "budget of 100000", .head = "block 1024; grid 1M\n",
          "let v@ = hash(tid + @)\n", 999, "nop"},
+        {"smsim f", "would pass its budget of 200000000",
+         .head = "buffer a 1G; for i in 0..1e18 { stg a[hash(gid + i) % 1M] }"},
+        {"smsim --config toy --set dram.latency=100000 f", "limit of 274877906944 cycles",
+         .head = "block 32; repeat 3M { ldg x, dram, x }"},
         {"smsim --time-limit 1 --budget 1e15 f", "time limit of 1 second",
-         .head = "repeat 1e18 { nop }"},
+         .head = "repeat 1e18 + tid { nop }"},
     };
     expect_refusals(cases, COUNT_OF(cases));
 }
@@ -139,8 +147,23 @@ Test(limits, sweeps) {
         {.line = "smsim sweep --plot p.svg --vary count=1:13 --vary ilp=1:13 chain", "limit of 12"},
     };
     expect_refusals(cases, COUNT_OF(cases));
+    scratch_file("f.yaml", formatted("workload: chain\nvary:\n d:\n%s",
+                                     repeated("  d@: {workload: big@}\n", 5)));
+    expect_failure(shell_with_memory("truncate -s 250M big0 big1 big2 big3 big4; " STUDY, 2048), 1,
+                   "limit of 1GB");
     expect_refusal("smsim sweep --threads 1025 --vary ilp=1,2 chain", 2, "limit of 1024");
     expect_refusal("smsim --html p.html chain chain chain", 2, "one run or two");
+}
+
+#define WHOLE_RUN "smsim --config toy --window 0: f "
+
+Test(limits, a_picture_shows_what_fits_and_says_so) {
+    scratch_file("f", "block 32; repeat 50000 { ldg x, dram, x }");
+    expect_contains(shell(WHOLE_RUN "--svg a.svg").err, "--window 1048576: goes on");
+    // A chain issues in every fourth cycle and waits in between, which makes two spans.
+    scratch_file("f", "block 32; repeat 60000 { fadd x, x }");
+    expect_contains(shell(WHOLE_RUN "--svg a.svg").err, "--window 79998: goes on");
+    expect_contains(shell(WHOLE_RUN "--perfetto a.json").err, "--window 199998: goes on");
 }
 
 #define LESSON "title: a\ntext: a\nprediction: a\nexplanation: a\ntrace: chain\n"

@@ -123,7 +123,7 @@ Test(outputs, ctrl_c_ends_every_command_by_its_signal_and_writes_nothing) {
     output_of("rm mine; mkfifo mine");
     for (size_t i = 0; i < COUNT_OF(lines); i++) {
         Outcome outcome = shell(formatted(
-            "(echo 'repeat 1e18 { nop }' >mine; sleep 0.1; kill -INT $$) &\nexec \"$SMSIM\" %s",
+            "(echo 'repeat 1e12 { nop }' >mine; sleep 0.1; kill -INT $$) &\nexec \"$SMSIM\" %s",
             lines[i]));
         cr_expect_eq(outcome.status, 128 + SIGINT, "%s: %s", lines[i], outcome.err);
         cr_expect_str_empty(outcome.err, "%s", lines[i]);

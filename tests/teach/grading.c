@@ -94,8 +94,9 @@ Test(grading, a_folder_gives_a_sorted_row_each_and_nothing_stops_the_rest) {
     scratch_file("in/d.trace.txt", "block 32; ldg x, dram");
     scratch_file("in/c.trace", "fad x");
     scratch_file("in/b é/mine.trace", "block 32; fadd x");
-    scratch_file("in/a.trace",
-                 "buffer b 1G; block 1024; for i in 0..1e15 { ldg x, b[hash(gid + i) % 1M] }");
+    scratch_file(
+        "in/a.trace",
+        "buffer b 1G; block 1024; for i in 0..1e15 + tid { ldg x, b[hash(gid + i) % 1M] }");
     scratch_file("in/._a.trace", "hidden");
     scratch_file("in/essay.docx", "PK");
     cr_assert(mkfifo(scratch_path("in/pipe.trace"), 0600) == 0 &&
@@ -106,6 +107,7 @@ Test(grading, a_folder_gives_a_sorted_row_each_and_nothing_stops_the_rest) {
         "workload,passed,cycles<50,cycles>0\nin/a.trace,0,0,0\nin/b é/mine.trace,1,1,1\n"
         "in/c.trace,0,0,0\nin/d.trace.txt,0,0,1\nin/e.TRACE,1,1,1\n");
     expect_failure(outcome, 1, "in/a.trace: error: stopped at the time limit of 1 second");
+    expect_failure(grade("in/", 4), 1, "stopped at the time limit of 5 seconds");
     expect_contains(outcome.err, "in/essay.docx: warning: passed over");
     expect_contains(outcome.err, "in/link.trace: warning: passed over");
     expect_contains(outcome.err, "in/pipe.trace: warning: passed over");
@@ -127,7 +129,7 @@ Test(grading, the_worked_assignment_gives_the_manuals_table) {
     for (const char *row = outcome.out; *row; row = strchr(row, '\n') + 1, rows++)
         expect_contains(page, formatted("| `%.*s |", (int)strcspn(row, "\n"), row));
     cr_expect_eq(rows, 5);
-    expect_contains(outcome.err, "time limit of 5 seconds");
+    expect_contains(outcome.err, "would pass its budget");
     expect_failure(SMSIM("--expect", "dram_pct>=80", "workloads/assignment/starter.trace"), 3,
                    "dram_pct is");
 }

@@ -68,7 +68,7 @@ Test(session, results_are_the_command_lines) {
 }
 
 Test(session, an_endless_run_returns_with_progress) {
-    Session *session = on_toy("repeat 1e12 { fadd x, x }");
+    Session *session = on_toy("repeat 1e12 + tid { fadd x, x }");
     json_int_t cycles = 0;
     for (int step = 0; step < 3; step++) {
         cr_assert_not(session_step(session));

@@ -19,7 +19,7 @@ before(async () => (browser = await launch()));
 after(() => browser.close());
 
 const ONE_WARP = { example: "chain", config: "toy", block: "32" };
-const ENDLESS = "repeat 1e12 { fadd x, x }";
+const ENDLESS = "repeat 1e12 + tid { fadd x, x }";
 
 const linkTo = (names) => `${PLAYGROUND}#${new URLSearchParams(names)}`;
 const press = (page, name) => page.getByRole("button", { name, exact: true }).last().click();

@@ -72,9 +72,9 @@ Test(outputs, none_replaces_another) {
 Test(outputs, on_a_full_disk_the_old_file_stays_and_no_other_appears) {
     for (size_t i = 0; i < COUNT_OF(writers); i++) {
         scratch_file("old", "old");
-        expect_refusal(formatted("ulimit -f 1; %s old >/dev/null", writers[i]), 1,
+        expect_refusal(formatted(NO_COVERAGE "ulimit -f 1; %s old >/dev/null", writers[i]), 1,
                        "File too large");
-        expect_refusal(formatted("ulimit -f 1; %s new >/dev/null", writers[i]), 1,
+        expect_refusal(formatted(NO_COVERAGE "ulimit -f 1; %s new >/dev/null", writers[i]), 1,
                        "File too large");
         expect_refusal(formatted("%s /dev/full", writers[i]), 1, "No space left");
         cr_expect_str_eq(read_file(scratch_path("old")), "old");
@@ -90,7 +90,8 @@ Test(outputs, a_database_that_cannot_grow_keeps_its_runs) {
     const char *const growers[] = {"merge more.db", "sweep --config toy --vary block=1:300 mine"};
     for (size_t i = 0; i < COUNT_OF(growers); i++)
         expect_refusal(
-            formatted("ulimit -f $(($(wc -c <all.db) / 512)); smsim %s --db all.db >/dev/null",
+            formatted(NO_COVERAGE
+                      "ulimit -f $(($(wc -c <all.db) / 512)); smsim %s --db all.db >/dev/null",
                       growers[i]),
             1, "the runs stored so far are whole");
     expect_contains(output_of("smsim merge --db all.db more.db"), "has 301 runs");

@@ -94,7 +94,7 @@ Test(database, an_edited_trace_or_config_is_run_again) {
 }
 
 static pid_t start(const char *line) {
-    const char *command[] = {"/bin/sh", "-c", formatted("exec %s 2>&1", line), NULL};
+    const char *command[] = {"/bin/sh", "-c", formatted(NO_COVERAGE "exec %s 2>&1", line), NULL};
     pid_t child = 0;
     cr_assert_eq(posix_spawn(&child, command[0], NULL, NULL, (char *const *)command, environ), 0);
     return child;
@@ -193,9 +193,9 @@ Test(database, a_read_only_one_is_an_error_and_can_still_be_merged) {
 Test(database, running_out_of_room_leaves_earlier_rows_whole) {
     const char *database = swept("r.db", "--vary seed=1:10");
     const char *before = query(database, ALL_RUNS);
-    expect_failure(
-        run_shell(formatted("ulimit -f 200; %s", sweep_line(database, "--vary seed=1:5000"))), 1,
-        "may grow no larger");
+    expect_failure(run_shell(formatted(NO_COVERAGE "ulimit -f 200; %s",
+                                       sweep_line(database, "--vary seed=1:5000"))),
+                   1, "may grow no larger");
     cr_assert_str_eq(query(database, "PRAGMA integrity_check"), "ok\n");
     cr_assert_str_eq(query(database, ALL_RUNS " WHERE seed <= 10"), before);
 }

@@ -21,6 +21,9 @@ json_t *keep_json(json_t *json); // releases it when the test ends
 // Runs a line of sh, in which "$SMSIM" is the program: for pipes, redirections and folders.
 Outcome run_shell(const char *command);
 
+// Starts a line whose program may be killed or run out of disk, and so tear gcov's files.
+#define NO_COVERAGE "export GCOV_PREFIX=/dev/null GCOV_ERROR_FILE=/dev/null; "
+
 // A member of the JSON object of a run that succeeded. Anything else fails the test.
 double outcome_number(Outcome outcome, const char *name);
 const char *outcome_string(Outcome outcome, const char *name);

@@ -116,8 +116,10 @@ static bool answer_for_kernels(const Arguments *arguments, const Source *source,
     bool known = true;
     for (size_t i = 0; known && i < count; i++) {
         const SassResources *kernel = &kernels[i];
-        Launch launch = {
-            .regs = kernel->regs, .static_smem = kernel->static_smem, .barriers = kernel->barriers};
+        Launch launch = {.regs = kernel->regs,
+                         .static_smem = kernel->static_smem,
+                         .barriers = kernel->barriers,
+                         .block_bound = kernel->block_bound};
         known =
             kernel->regs != NOT_GIVEN || arguments->launch.regs != NOT_GIVEN ||
             error_set(error,
@@ -128,6 +130,11 @@ static bool answer_for_kernels(const Arguments *arguments, const Source *source,
     }
     if (known) {
         warn_of_other_architecture(source, hardware, kernels, count);
+        Text warnings = {0};
+        for (size_t i = 0; i < count; i++)
+            launch_warn_of_bound(&cases[i].launch, cases[i].kernel, &warnings);
+        console_warn(source->name, warnings.data);
+        text_free(&warnings);
         known = answer(arguments, cases, count, error);
     }
     free(cases);

@@ -112,6 +112,38 @@ static bool same_file(const Input *a, const Input *b) {
     return a->builtin == b->builtin && strcmp(a->source.name, b->source.name) == 0;
 }
 
+// "RTX 4090" and "rtx-4090" both become "rtx4090".
+static void add_squeezed(const char *name, Text *out) {
+    for (; *name; name++)
+        if (isalnum((unsigned char)*name)) text_printf(out, "%c", tolower((unsigned char)*name));
+}
+
+// People know a GPU by the name on its box, which is not always its config's.
+static void suggest_by_product(const char *name, Error *error) {
+    Text wanted = {0};
+    add_squeezed(name, &wanted);
+    for (const Source *file = builtin_next(CONFIG_SHELF, NULL); file;
+         file = builtin_next(CONFIG_SHELF, file)) {
+        Hardware hardware;
+        Text product = {0};
+        Error unused;
+        if (config_load_input(&(Input){.source = *file, .builtin = true}, NULL, 0, &hardware,
+                              &unused))
+            add_squeezed(hardware.gpu.name, &product);
+        if (product.length && strcmp(product.data, text_string(&wanted)) == 0)
+            error_set(error, "cannot open a config '%.100s'; the built-in %s is called '%s'", name,
+                      hardware.gpu.name, builtin_name(CONFIG_SHELF, file).text);
+        text_free(&product);
+    }
+    text_free(&wanted);
+}
+
+bool config_open(const char *name, const Input *beside, Input *input, Error *error) {
+    if (input_open(CONFIG_SHELF, name, beside, MAX_YAML_BYTES, input, error)) return true;
+    if (!builtin_find(CONFIG_SHELF, name)) suggest_by_product(name, error);
+    return false;
+}
+
 // Opens what files[depth] extends, as files[depth + 1].
 static bool open_base(Loader *loader, int depth, const Document *document, const Node *name) {
     Error *error = loader->error;
@@ -123,7 +155,7 @@ static bool open_base(Loader *loader, int depth, const Document *document, const
         return error_at(error, &file->source, name->span,
                         "`extends` goes deeper than the limit of %d files", MAX_EXTENDS_DEPTH);
     Input *base = &loader->files[depth + 1];
-    if (!input_open(CONFIG_SHELF, name->text, file, MAX_YAML_BYTES, base, error))
+    if (!config_open(name->text, file, base, error))
         return error_place(error, &file->source, name->span);
     for (int first = 0; first <= depth; first++) {
         if (!same_file(&loader->files[first], base)) continue;
@@ -219,8 +251,7 @@ bool config_load_input(const Input *input, const Define *settings, size_t settin
 bool config_load(const char *name, const Define *settings, size_t setting_count, Hardware *hardware,
                  Error *error) {
     Input input;
-    bool valid = input_open(CONFIG_SHELF, name ? name : DEFAULT_CONFIG, NULL, MAX_YAML_BYTES,
-                            &input, error) &&
+    bool valid = config_open(name ? name : DEFAULT_CONFIG, NULL, &input, error) &&
                  config_load_input(&input, settings, setting_count, hardware, error);
     input_free(&input);
     return valid;

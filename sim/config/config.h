@@ -12,7 +12,10 @@ enum { MAX_EXTENDS_DEPTH = 16 };
 bool config_load(const char *name, const Define *settings, size_t setting_count, Hardware *hardware,
                  Error *error);
 
-// The same for a config that has been read already.
+// Reads a config as input_open does, to be loaded later.
+bool config_open(const char *name, const Input *beside, Input *input, Error *error);
+
+// As config_load, for a config that has been read already.
 bool config_load_input(const Input *input, const Define *settings, size_t setting_count,
                        Hardware *hardware, Error *error);
 

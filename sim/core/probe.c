@@ -22,25 +22,27 @@ typedef struct Sums {
 typedef struct Prober {
     const Workload *workload;
     Runner *runner;
+    int64_t sm_count;
     Axis axes[AXES];
-    Sums (*sums)[2]; // by buffer, for reads and writes
+    int64_t sharers[1 << AXES]; // SMs, for each set of axes along which a piece is shared
+    Sums (*sums)[2];            // by buffer, for reads and writes
 } Prober;
 
 static void add_up(Prober *prober, const Footprint *block, const Footprint *neighbours) {
     for (size_t i = 0; i < block->touches.count; i++) {
         const Touch *touch = &block->touches.items[i];
-        int64_t sharers = 1;
+        unsigned shared_along = 0;
         bool inherited = false;
         for (int axis = 0; axis < AXES; axis++) {
             if (!footprint_has(&neighbours[axis], touch->key)) continue;
-            sharers *= prober->axes[axis].in_wave;
+            shared_along |= 1U << axis;
             inherited |= prober->axes[axis].in_wave < prober->axes[axis].length;
         }
         Sums *sums = &prober->sums[touch->buffer][touch->written != 0];
-        Fraction own = divide_up(WHOLE, sharers);
+        Fraction own = divide_up(WHOLE, prober->sharers[shared_along]);
         sums->touches++;
         sums->own += own;
-        sums->unfilled += touch->written != UINT32_MAX && sharers == 1 && !inherited;
+        sums->unfilled += touch->written != UINT32_MAX && !shared_along;
         sums->inherited += inherited;
         sums->own_remainder += inherited ? 0 : own;
     }
@@ -100,6 +102,28 @@ static bool compare_ends(const Prober *prober, int64_t middle, int64_t middle_wo
     return ok;
 }
 
+// Blocks are dealt to the SMs in turn. Those that land on one SM count once, since all but the
+// first of them find the piece in its caches.
+static int64_t sms_sharing(const Prober *prober, unsigned shared_along) {
+    int64_t count = 1, sm_count = prober->sm_count;
+    int64_t *sms = NEW(int64_t, (size_t)sm_count);
+    bool *seen = NEW(bool, (size_t)sm_count);
+    seen[0] = true;
+    for (; shared_along; shared_along &= shared_along - 1) {
+        const Axis *axis = &prober->axes[lowest_bit(shared_along)];
+        // Each round goes one block further from the SMs that the last round reached.
+        for (int64_t round = 1, first = 0; round < axis->in_wave && first < count; round++)
+            for (int64_t end = count; first < end; first++) {
+                int64_t next = (sms[first] + axis->stride) % sm_count;
+                if (!seen[next]) sms[count++] = next;
+                seen[next] = true;
+            }
+    }
+    free(sms);
+    free(seen);
+    return count;
+}
+
 static bool probe_grid(Prober *prober, int64_t wave, Text *warnings, Error *error) {
     Dim3 grid = prober->workload->launch.grid;
     int64_t lengths[AXES] = {grid.x, grid.y, grid.z}, stride = 1, middle = 0;
@@ -110,21 +134,24 @@ static bool probe_grid(Prober *prober, int64_t wave, Text *warnings, Error *erro
         middle += stride * (axis ? length / 2 : (length - count + 1) / 2);
         stride *= length;
     }
+    for (unsigned axes = 0; axes < COUNT_OF(prober->sharers); axes++)
+        prober->sharers[axes] = sms_sharing(prober, axes);
     int64_t work = 0;
     return compare_row(prober, middle, count, &work, error) &&
            compare_ends(prober, middle, work, warnings, error);
 }
 
-bool probe_blocks(const Workload *workload, int64_t wave, int64_t step_budget, Probe *probe,
-                  Error *error) {
+bool probe_blocks(const Workload *workload, int64_t sm_count, int64_t blocks_per_sm,
+                  int64_t step_budget, Probe *probe, Error *error) {
     *probe = (Probe){0};
     Prober prober = {
         .workload = workload,
+        .sm_count = sm_count,
         .runner = workload->open(workload, 1, step_budget),
         .sums = alloc_zeroed(workload->buffer_count, sizeof *prober.sums),
     };
     bool ok = dim3_count(workload->launch.grid) == 1 ||
-              probe_grid(&prober, wave, &probe->warnings, error);
+              probe_grid(&prober, sm_count * blocks_per_sm, &probe->warnings, error);
     if (ok) {
         probe->sharing = NEW(BufferSharing, workload->buffer_count);
         for (uint32_t i = 0; i < workload->buffer_count; i++)

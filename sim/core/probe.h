@@ -8,6 +8,6 @@ typedef struct Probe {
     Text warnings;
 } Probe;
 
-// `wave` is the number of blocks that the GPU holds at once. Fails on a probed block's error.
-bool probe_blocks(const Workload *workload, int64_t wave, int64_t step_budget, Probe *probe,
-                  Error *error);
+// Fails on a probed block's error.
+bool probe_blocks(const Workload *workload, int64_t sm_count, int64_t blocks_per_sm,
+                  int64_t step_budget, Probe *probe, Error *error);

@@ -52,7 +52,7 @@ Sm *sm_create(const Hardware *hardware, const Workload *workload, SmOptions opti
     if (!check_foreseen_work(hardware, workload, options.work_budget, error)) return NULL;
     Occupancy occupancy = occupancy_compute(hardware, &workload->launch);
     Probe probe;
-    if (!probe_blocks(workload, occupancy.blocks_per_sm * hardware->gpu.sm_count,
+    if (!probe_blocks(workload, hardware->gpu.sm_count, occupancy.blocks_per_sm,
                       options.work_budget, &probe, error))
         return NULL;
 

@@ -122,6 +122,7 @@ static BusyCycles busy_cycles(const Sm *sm, const Counters *counters) {
         cycles_of(memory->pipeline.busy);
     busy.of[BUSY_SM_PORT] = cycles_of(max64(memory->port_in.busy, memory->port_out.busy));
     busy.of[BUSY_L2] = cycles_of(max64(memory->l2.server.busy, memory->l2.atomics_busy));
+    busy.l2_by_atomics = memory->l2.atomics_busy > memory->l2.server.busy;
     busy.of[BUSY_DRAM] = cycles_of(memory->l2.dram.server.busy);
     busy.of[BUSY_DISPATCH] = share_of(hardware->launch.block_interval, MILLI) *
                              (double)dim3_count(sm->workload->launch.grid);

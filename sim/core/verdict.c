@@ -1,5 +1,7 @@
 #include "core/verdict.h"
 
+#include <string.h>
+
 // Nsight Compute's threshold for high throughput.
 #define SATURATED 0.8
 
@@ -55,6 +57,20 @@ static void blame_top_stall(Results *results) {
     decide(results, "latency", stall_name(top), results->stall[top], total);
 }
 
+// With fewer warps than schedulers, those that have one may be saturated though the average is not.
+static bool only_empty_schedulers_idle(const BusyCycles *busy, const Results *results) {
+    double occupied = results->active_per_scheduler * (double)results->active_cycles;
+    for (int unit = 0; unit <= BUSY_REGISTER_PORTS && results->active_per_scheduler < 1; unit++)
+        if (busy->of[unit] > SATURATED * occupied) return true;
+    return false;
+}
+
+static const char *detail_of(const BusyCycles *busy, const Results *results) {
+    if (strcmp(results->bottleneck, "l2") == 0 && busy->l2_by_atomics) return "l2_atomics";
+    bool waits = strcmp(results->bound, "latency") == 0;
+    return waits && only_empty_schedulers_idle(busy, results) ? "empty_schedulers" : NULL;
+}
+
 void verdict_decide(const BusyCycles *busy, Cycle launch_latency, Results *results) {
     double working = (double)(results->cycles - launch_latency);
     int unit = busiest_unit(busy);
@@ -65,4 +81,5 @@ void verdict_decide(const BusyCycles *busy, Cycle launch_latency, Results *resul
         decide(results, units[unit].bound, units[unit].name, busy->of[unit], working);
     else
         blame_top_stall(results);
+    results->detail = detail_of(busy, results);
 }

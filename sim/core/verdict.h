@@ -18,7 +18,8 @@ enum {
 
 typedef struct BusyCycles {
     double of[BUSY_COUNT];
+    bool l2_by_atomics;
 } BusyCycles;
 
-// Sets `bound`, `bottleneck` and `bottleneck_pct` from the other results.
+// Sets `bound`, `bottleneck`, `detail` and `bottleneck_pct` from the other results.
 void verdict_decide(const BusyCycles *busy, Cycle launch_latency, Results *results);

@@ -23,7 +23,8 @@ typedef struct Launch {
     int64_t regs;                      // per thread
     int64_t static_smem, dynamic_smem; // per block, without the driver's reserved bytes
     int64_t barriers;
-    int64_t carveout; // bytes, or NOT_GIVEN for the driver's choice
+    int64_t carveout;    // bytes, or NOT_GIVEN for the driver's choice
+    int64_t block_bound; // threads, from __launch_bounds__; 0 if there is none
 } Launch;
 
 // Static and dynamic together, or INT64_MAX if they are more.
@@ -31,6 +32,10 @@ static inline int64_t launch_shared_bytes(const Launch *launch) {
     int64_t bytes = 0;
     return __builtin_add_overflow(launch->static_smem, launch->dynamic_smem, &bytes) ? INT64_MAX
                                                                                      : bytes;
+}
+
+static inline bool launch_allows_block(const Launch *launch, int64_t threads) {
+    return !launch->block_bound || threads <= launch->block_bound;
 }
 
 typedef struct Define {

@@ -87,3 +87,13 @@ Figure dim3_figure(Dim3 size) {
     if (size.y != 1) return figure_printf("%" PRId64 "x%" PRId64, size.x, size.y);
     return number_plain(size.x);
 }
+
+void launch_warn_of_bound(const Launch *launch, const char *kernel, Text *warnings) {
+    // Sizes that nothing has checked yet could overflow as integers.
+    double threads = (double)launch->block.x * (double)launch->block.y * (double)launch->block.z;
+    if (launch->block_bound && threads > (double)launch->block_bound)
+        text_printf(warnings,
+                    "%s has __launch_bounds__(%lld), so CUDA would refuse a block of %s; it runs "
+                    "as a what-if\n",
+                    kernel, (long long)launch->block_bound, dim3_figure(launch->block).text);
+}

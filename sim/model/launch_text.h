@@ -16,3 +16,6 @@ bool launch_options_set(LaunchOptions *options, const char *name, const char *va
 void launch_apply_options(Launch *launch, const LaunchOptions *options);
 
 Figure dim3_figure(Dim3 size); // 256, 32x8 or 8x8x4
+
+// Adds a line if the block is larger than the kernel allows.
+void launch_warn_of_bound(const Launch *launch, const char *kernel, Text *warnings);

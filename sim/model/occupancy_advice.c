@@ -13,6 +13,7 @@ Suggestion occupancy_suggest(const Hardware *hardware, const Launch *launch) {
     Suggestion best = {0};
     int64_t most_threads = 0;
     int64_t largest = hardware->sm.max_threads_per_block;
+    if (!launch_allows_block(launch, largest)) largest = launch->block_bound;
     for (int64_t warps = divide_up(largest, WARP_SIZE); warps > 0; warps--) {
         int64_t threads = min64(warps * WARP_SIZE, largest);
         int64_t blocks = blocks_at_size(hardware, launch, threads);

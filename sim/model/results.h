@@ -66,6 +66,7 @@ typedef struct Results {
     RESULT_FIELDS(X)
 #undef X
     double stall[STALL_COUNT];
+    const char *detail;    // NULL, or a closer cause: "l2_atomics", "empty_schedulers"
     double bottleneck_pct; // how busy that unit was, or that stall's share of the warp-cycles
 } Results;
 

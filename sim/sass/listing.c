@@ -14,13 +14,16 @@ static const Usage no_usage = {NOT_GIVEN, NOT_GIVEN, NOT_GIVEN, NOT_GIVEN, NOT_G
 
 typedef struct Outline {
     Kernels kernels;
-    Kernels usages; // of the current module; only the symbol and usage are set
+    Kernels usages;   // of the current module; only the symbol and usage are set
+    Kernels bounds;   // likewise, with block_bound
+    Cursor described; // by the section of attributes that is being read
+    bool bound_follows;
     int64_t global_bytes;
     int architecture;
     Cursor preamble;
     const char *last_code_end;
     Cursor bad_usage; // a line whose numbers are not as cuobjdump prints them
-    bool in_code, usages_sorted;
+    bool in_code, usages_sorted, bounds_sorted;
 } Outline;
 
 static int compare_symbols(const void *a, const void *b) {
@@ -62,17 +65,27 @@ static void start_module(Outline *outline, Cursor line) {
     outline->architecture = cursor_decimal(&line, &number) && number < 10000 ? (int)number : 0;
     outline->preamble = (Cursor){outline->last_code_end, line.at};
     if (!outline->usages_sorted) sort_kernels(&outline->usages, compare_symbols);
-    outline->usages_sorted = true;
+    if (!outline->bounds_sorted) sort_kernels(&outline->bounds, compare_symbols);
+    outline->usages_sorted = outline->bounds_sorted = true;
+}
+
+static const Kernel *find_symbol(const Kernels *sorted, const Kernel *kernel) {
+    return sorted->count
+               ? bsearch(kernel, sorted->items, sorted->count, sizeof *kernel, compare_symbols)
+               : NULL;
 }
 
 static void start_kernel(Outline *outline, Cursor symbol, const char *code, uint32_t line) {
-    Kernel kernel = {symbol, outline->architecture, no_usage, outline->preamble, {code, code},
-                     line};
-    const Kernels *usages = &outline->usages;
-    const Kernel *listed = usages->count ? bsearch(&kernel, usages->items, usages->count,
-                                                   sizeof kernel, compare_symbols)
-                                         : NULL;
+    Kernel kernel = {.symbol = symbol,
+                     .architecture = outline->architecture,
+                     .usage = no_usage,
+                     .preamble = outline->preamble,
+                     .code = {code, code},
+                     .first_line = line};
+    const Kernel *listed = find_symbol(&outline->usages, &kernel),
+                 *bounded = find_symbol(&outline->bounds, &kernel);
     if (listed) kernel.usage = listed->usage;
+    if (bounded) kernel.block_bound = bounded->block_bound;
     *LIST_PUSH(outline->kernels) = kernel;
     outline->in_code = true;
 }
@@ -96,6 +109,24 @@ static void read_resource_line(Outline *outline, Cursor line) {
     }
 }
 
+// In a kernel's section ".nv.info.SYMBOL", EIATTR_MAX_THREADS has the value "X Y Z".
+static void read_attribute_line(Outline *outline, Cursor line) {
+    if (cursor_take(&line, ".nv.info.")) {
+        if (outline->bounds_sorted) outline->bounds.count = 0;
+        outline->bounds_sorted = false;
+        outline->described = cursor_word(&line);
+    } else if (cursor_take(&line, "Attribute:")) {
+        outline->bound_follows = cursor_take(&line, "EIATTR_MAX_THREADS");
+    } else if (outline->bound_follows && !outline->bounds_sorted && cursor_take(&line, "Value:")) {
+        int64_t threads = 1;
+        for (uint64_t size = 0;
+             cursor_hex(&line, &size) && size <= UINT16_MAX && threads <= INT32_MAX;)
+            threads *= (int64_t)size;
+        *LIST_PUSH(outline->bounds) =
+            (Kernel){.symbol = outline->described, .block_bound = threads};
+    }
+}
+
 static Kernels read_outline(Cursor text, Cursor *bad_usage) {
     Outline outline = {.preamble = {text.at, text.at}, .last_code_end = text.at};
     for (uint32_t number = 1; !cursor_empty(text); number++) {
@@ -107,6 +138,7 @@ static Kernels read_outline(Cursor text, Cursor *bad_usage) {
             start_kernel(&outline, cursor_word(&line), text.at, number + 1);
         } else if (!outline.in_code) {
             read_resource_line(&outline, line);
+            read_attribute_line(&outline, line);
         } else if (cursor_take(&line, "....")) {
             outline.in_code = false;
         } else {
@@ -115,6 +147,7 @@ static Kernels read_outline(Cursor text, Cursor *bad_usage) {
         }
     }
     free(outline.usages.items);
+    free(outline.bounds.items);
     *bad_usage = outline.bad_usage;
     return outline.kernels;
 }

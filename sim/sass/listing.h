@@ -16,7 +16,8 @@ typedef struct Kernel {
     Cursor symbol;    // mangled
     int architecture; // 90 for sm_90 and sm_90a
     Usage usage;
-    Cursor preamble; // what precedes its module's code, where -elf puts its dump
+    int64_t block_bound; // as in Launch; only -elf lists it
+    Cursor preamble;     // what precedes its module's code, where -elf puts its dump
     Cursor code;
     uint32_t first_line; // of the code
 } Kernel;

@@ -30,16 +30,27 @@ static char *lower_case_copy(const Source *source) {
     return copy;
 }
 
-// Terminals and mail wrap long lines.
+// Terminals and mail wrap long lines, at a space or within a word or a number.
 static void skip_space(Cursor *text) {
     while (cursor_take(text, "\n")) continue;
 }
 
-static bool take(Cursor *text, const char *word) {
+static bool take(Cursor *text, const char *words) {
     Cursor ahead = *text;
-    skip_space(&ahead);
-    if (!cursor_take(&ahead, word)) return false;
+    for (; *words; words++) {
+        skip_space(&ahead);
+        if (*words != ' ' && (cursor_empty(ahead) || *ahead.at++ != *words)) return false;
+    }
     *text = ahead;
+    return true;
+}
+
+static bool take_digit(Cursor *text, int *digit) {
+    const char *at = text->at;
+    while (at < text->end && *at == '\n') at++;
+    if (at == text->end || !isdigit((unsigned char)*at)) return false;
+    *digit = *at - '0';
+    text->at = at + 1;
     return true;
 }
 
@@ -47,18 +58,29 @@ static bool take(Cursor *text, const char *word) {
 static bool take_amount(Cursor *text, int64_t *amount) {
     *amount = 0;
     do {
-        uint64_t term = 0;
+        int64_t term = 0;
+        int digit = 0;
         skip_space(text);
-        if (!cursor_decimal(text, &term) || term > (uint64_t)(INT32_MAX - *amount)) return false;
-        *amount += (int64_t)term;
-    } while (cursor_take(text, "+"));
+        if (!take_digit(text, &digit)) return false;
+        do term = term * 10 + digit;
+        while (term <= INT32_MAX && take_digit(text, &digit));
+        *amount += term;
+        if (*amount > INT32_MAX) return false;
+    } while (take(text, "+"));
     return true;
 }
 
-// Moves past the line's "used N registers", if it has one.
-static bool find_usage(Cursor *line, int64_t *regs) {
-    while (cursor_find(line, "used"))
-        if (take_amount(line, regs) && take(line, "register")) return true;
+// Whether "used N registers" starts in the line. If so, `rest` is all the text after it.
+static bool find_usage(Cursor line, Cursor *rest, int64_t *regs) {
+    for (; !cursor_empty(line); line.at++) {
+        Cursor ahead = {line.at, rest->end};
+        if (*line.at != 'u' || !take(&ahead, "used") || !take_amount(&ahead, regs) ||
+            !take(&ahead, "register"))
+            continue;
+        (void)take(&ahead, "s");
+        *rest = ahead;
+        return true;
+    }
     return false;
 }
 
@@ -73,10 +95,25 @@ bool ptxas_is_log(const Source *source) {
         comment = line;
         if (cursor_find(&comment, "//")) line.end = comment.at;
         int64_t regs = 0;
-        found = find_usage(&line, &regs);
+        found = find_usage(line, &text, &regs);
     }
     free(lower);
     return found;
+}
+
+// Knowing their words tells a wrapped item from the end of the list.
+static void skip_other_words(Cursor *text) {
+    static const char *const others[] = {"bytes cumulative stack size",
+                                         "bytes stack",
+                                         "bytes lmem",
+                                         "bytes gmem",
+                                         "textures",
+                                         "surfaces",
+                                         "samplers"};
+    int64_t bank = 0;
+    if (take(text, "bytes cmem[") && take_amount(text, &bank) && take(text, "]")) return;
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (take(text, others[i])) return;
 }
 
 // items = {"," ["used"] amount words}
@@ -97,10 +134,12 @@ static bool read_items(Log *log, Cursor *text, Error *error) {
                 error, log->source, span,
                 "expected a whole number up to %d without separators, as ptxas prints it",
                 INT32_MAX);
-        if (take(text, "barrier"))
+        if (take(text, "barriers") || take(text, "barrier"))
             resources->barriers = amount;
-        else if (take(text, "bytes") && take(text, "smem"))
+        else if (take(text, "bytes smem"))
             resources->static_smem = amount;
+        else
+            skip_other_words(text);
     }
 }
 
@@ -151,12 +190,10 @@ static bool read_log(Log *log, Error *error) {
     start_kernel(log, cursor_of(""));
     for (Cursor text = {log->lower, log->lower + log->source->length}; !cursor_empty(text);) {
         Cursor line = cursor_line(&text);
-        Cursor usage = line;
-        if (!find_usage(&usage, &log->next.resources.regs)) {
+        if (!find_usage(line, &text, &log->next.resources.regs)) {
             read_heading(log, line);
             continue;
         }
-        text.at = usage.at;
         if (!read_items(log, &text, error)) return false;
         log->next.position = log->kernels.count;
         *LIST_PUSH(log->kernels) = log->next;

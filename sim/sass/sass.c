@@ -1,6 +1,7 @@
 // From a listing and a command line to a workload.
 #include "sass/sass.h"
 
+#include "model/launch_text.h"
 #include "sass/arguments.h"
 #include "sass/names.h"
 #include "sass/program.h"
@@ -43,7 +44,8 @@ static bool set_launch(Program *program, const Kernel *kernel, const Survey *sur
                                         .static_smem = survey->static_smem,
                                         .dynamic_smem = options->dynamic_smem,
                                         .barriers = given_or(options->barriers, survey->barriers),
-                                        .carveout = options->carveout};
+                                        .carveout = options->carveout,
+                                        .block_bound = kernel->block_bound};
     program->workload.local_bytes = survey->stack_bytes;
     int64_t shared = survey->reserved_smem + survey->static_smem +
                      min64(options->dynamic_smem, SHARED_ADDRESSES);
@@ -98,6 +100,7 @@ static void warn(Program *program, const Kernel *kernel, const Survey *survey,
     if (kernel->usage.shared_bytes == NOT_GIVEN && survey->uses_shared)
         text_add(warnings, "the listing was made without -res-usage, so occupancy counts only the "
                            "shared memory given with --smem\n");
+    launch_warn_of_bound(&program->workload.launch, program->workload.name, warnings);
     program->workload.warnings = warnings->data;
 }
 
@@ -145,7 +148,8 @@ SassResources *sass_resources(const Source *source, const Hardware *hardware, co
         *entry = (SassResources){.name = name_plain(next->symbol),
                                  .regs = next->usage.regs,
                                  .static_smem = survey.static_smem,
-                                 .barriers = survey.barriers};
+                                 .barriers = survey.barriers,
+                                 .block_bound = next->block_bound};
         (void)snprintf(entry->architecture, sizeof entry->architecture, "sm_%d",
                        next->architecture);
     }

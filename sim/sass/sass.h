@@ -15,6 +15,7 @@ typedef struct SassResources {
     char *name; // demangled
     char architecture[16];
     int64_t regs, static_smem, barriers; // regs is NOT_GIVEN if the listing does not say
+    int64_t block_bound;                 // as in Launch
 } SassResources;
 
 // Every kernel of the listing that `kernel` names, or all of them for NULL. Returns NULL with an

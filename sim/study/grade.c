@@ -1,6 +1,5 @@
 #include "study/grade.h"
 
-#include "view/layout.h"
 #include "view/phrases.h"
 #include "view/report.h"
 
@@ -25,11 +24,11 @@ static void add_condition(const Expectation *expectation, const char *joint, con
 }
 
 void grade_text(const Expectations *expectations, const Results *results, Text *out) {
+    if (expectations->count > 0)
+        text_add(out, grade_passed(expectations, results) ? "\nPassed\n" : "\nFailed\n");
     for (size_t i = 0; i < expectations->count; i++) {
         const Expectation *expectation = &expectations->items[i];
-        if (i == 0) text_add(out, grade_passed(expectations, results) ? "\nPassed" : "\nFailed");
-        layout_tab(out, LABEL_WIDTH);
-        text_add(out, meets(expectation, results) ? "yes  " : "NO   ");
+        text_add(out, meets(expectation, results) ? "  yes  " : "  NO   ");
         add_condition(expectation, ": ", results, out);
     }
 }

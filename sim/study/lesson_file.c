@@ -61,7 +61,7 @@ static bool read_set(const Loader *loader, const Node *map, Setup *setup) {
 
 static bool open_setup(const Input *lesson, Setup *setup, Error *error) {
     Input config = {0};
-    bool opened = input_open(CONFIG_SHELF, setup->config, lesson, MAX_YAML_BYTES, &config, error) &&
+    bool opened = config_open(setup->config, lesson, &config, error) &&
                   config_load_input(&config, setup->settings.items, setup->settings.count,
                                     &setup->hardware, error) &&
                   job_read_workload(setup->trace_name, lesson, &setup->trace, error);

@@ -55,7 +55,7 @@ static bool read_named_file(Plan *plan, Setting *setting, const Input *beside, E
     setting->file = plan->configs.count;
     PlanConfig *config = LIST_PUSH(plan->configs);
     Input input;
-    bool read = input_open(CONFIG_SHELF, setting->value, beside, MAX_YAML_BYTES, &input, error) &&
+    bool read = config_open(setting->value, beside, &input, error) &&
                 count_file(plan, &input, error) &&
                 config_load_input(&input, NULL, 0, &config->hardware, error);
     if (read && !input.builtin) config->path = plan_keep(plan, input.source.name);
@@ -145,7 +145,22 @@ bool plan_add_item(Plan *plan, Axis *axis, const char *item, const Input *beside
     return add_item(plan, axis, item, strlen(item), beside, error);
 }
 
+// As in "16,384, 32,768": some commas have a space after them, and all others exactly three digits.
+static bool may_group_thousands(const char *items) {
+    int spaced = 0, tight = 0;
+    for (const char *comma = strchr(items, ','); comma; comma = strchr(comma + 1, ',')) {
+        if (comma[1] != ' ' && strspn(comma + 1, "0123456789") != 3) return false;
+        ++*(comma[1] == ' ' ? &spaced : &tight);
+    }
+    return spaced > 0 && tight > 0;
+}
+
 bool plan_add_list(Plan *plan, Axis *axis, const char *items, const Input *beside, Error *error) {
+    if (axis_takes_ranges(axis) && may_group_thousands(items))
+        return error_set(error,
+                         "some commas in '%.60s' seem to separate thousands; commas separate the "
+                         "values of %.100s, so write numbers without them",
+                         items, axis->setting.name);
     for (const char *item = items;; item++) {
         size_t length = strcspn(item, ",");
         if (!add_item(plan, axis, item, length, beside, error)) return false;

@@ -4,7 +4,15 @@
 #include "study/trial.h"
 
 // What a run must use for a key to matter.
-typedef enum Unit { UNIT_ANY, UNIT_ROOM, UNIT_GLOBAL, UNIT_SHARED, UNIT_BARRIER, UNIT_COUNT } Unit;
+typedef enum Unit {
+    UNIT_ANY,
+    UNIT_ROOM,
+    UNIT_GLOBAL,
+    UNIT_ATOMIC,
+    UNIT_SHARED,
+    UNIT_BARRIER,
+    UNIT_COUNT
+} Unit;
 
 typedef struct Lever {
     size_t offset; // of the key, in Hardware
@@ -38,6 +46,9 @@ static const Lever levers[] = {
     DOUBLED(l2.bytes, GLOBAL),
     DOUBLED(l2.bytes_per_cycle, GLOBAL),
     HALVED(l2.latency, GLOBAL),
+    HALVED(l2.atomic_latency, ATOMIC),
+    HALVED(l2.float_atomic_latency, ATOMIC),
+    HALVED(l2.atomic_interval, ATOMIC),
     DOUBLED(dram.bandwidth_gbs, GLOBAL),
     HALVED(dram.latency, GLOBAL),
 };
@@ -102,8 +113,14 @@ void trials_for_architect(const Run *base, Trials *trials) {
                               [UNIT_ROOM] = true,
                               [UNIT_SHARED] = base->results.shared_wavefronts > 0,
                               [UNIT_BARRIER] = base->workload->launch.barriers > 0};
-    for (uint32_t i = 0; i < base->workload->instruction_count; i++)
-        pipes[base->workload->instructions[i].pipe] |= profile[i].stall_cycles[STALL_SELECTED] > 0;
+    for (uint32_t i = 0; i < base->workload->instruction_count; i++) {
+        const Instruction *instruction = &base->workload->instructions[i];
+        if (profile[i].stall_cycles[STALL_SELECTED] == 0) continue;
+        pipes[instruction->pipe] = true;
+        units[UNIT_ATOMIC] |=
+            instruction->pipe == PIPE_GLOBAL &&
+            (instruction->operation == OP_ATOMIC || instruction->operation == OP_REDUCE);
+    }
     units[UNIT_GLOBAL] = pipes[PIPE_GLOBAL];
 
     for (size_t i = 0; i < COUNT_OF(levers); i++) {

@@ -62,7 +62,8 @@ static void add_block_size(const Job *job, const Launch *launch, int64_t threads
 
 static void add_block_sizes(const Job *job, const Run *base, Trials *trials) {
     const Launch *launch = &base->workload->launch;
-    for (int64_t threads = WARP_SIZE; threads <= base->hardware.sm.max_threads_per_block;
+    for (int64_t threads = WARP_SIZE;
+         threads <= base->hardware.sm.max_threads_per_block && launch_allows_block(launch, threads);
          threads *= 2)
         add_block_size(job, launch, threads, trials);
     int64_t suggested = occupancy_suggest(&base->hardware, launch).block;

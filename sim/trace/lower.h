@@ -31,7 +31,7 @@ typedef struct Lowering {
     int64_t word_count, work, barriers_used;
     const Statement *unrolling; // the outermost loop that is being unrolled, or NULL
     Error *error;
-    bool failed;
+    bool failed, warned_of_power;
 } Lowering;
 
 // lower.c

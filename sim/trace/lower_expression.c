@@ -87,7 +87,22 @@ static void join_factors(const Lowering *lowering, Folded operands[2]) {
     operands[1].value = product;
 }
 
+static void warn_of_power(Lowering *lowering, const Term *term) {
+    const Syntax *syntax = lowering->syntax;
+    const Term *base = &syntax->terms.items[term->operands[0]];
+    const char *text = syntax->source->text + base->span.offset;
+    if (term->kind != TERM_XOR || base->kind != TERM_CONSTANT ||
+        (base->value != 2 && base->value != 10) || text[0] == '0' ||
+        syntax->terms.items[term->operands[1]].kind != TERM_CONSTANT || lowering->warned_of_power)
+        return;
+    lowering->warned_of_power = true;
+    text_printf(&lowering->program->warnings,
+                "'%.*s' is an exclusive or, as in C; a power is written 1 << 10 or 1e6\n",
+                SPAN_TEXT(syntax->source, term->span));
+}
+
 static Folded fold_operator(Lowering *lowering, const Term *term) {
+    warn_of_power(lowering, term);
     Folded operands[2];
     for (int i = 0; i < 2; i++) operands[i] = fold(lowering, term->operands[i]);
     if (is_neutral(term->kind, operands[1])) return operands[0];

@@ -140,7 +140,7 @@ void lower_instruction(Lowering *lowering, const Statement *statement) {
 void lower_warn_of_unwritten(Lowering *lowering) {
     const Drafts *drafts = lowering->drafts;
     Program *program = lowering->program;
-    for (size_t i = 1; i < drafts->registers.count && !program->warnings.length; i++) {
+    for (size_t i = 1; i < drafts->registers.count; i++) {
         const Register *reg = &drafts->registers.items[i];
         if (reg->written || reg->index < 0) continue;
         const Draft *reader =
@@ -148,6 +148,6 @@ void lower_warn_of_unwritten(Lowering *lowering) {
         text_printf(&program->warnings,
                     "line %u reads %s[%" PRId64 "], which nothing writes, so it is always ready\n",
                     reader->line, lowering->syntax->names.items[reg->name].text, reg->index);
+        return;
     }
-    program->workload.warnings = program->warnings.data;
 }

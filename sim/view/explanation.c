@@ -42,7 +42,8 @@ static void add_ranking(const Explanation *explanation, Audience audience, Text 
     for (size_t i = 0; i < explanation->findings.count; i++) {
         const Finding *finding = &explanation->findings.items[i];
         if (!is_ranked(finding, audience)) continue;
-        if (rows++ == 0 || finding->speedup >= LEAST_GAIN)
+        rows++;
+        if (finding->speedup >= LEAST_GAIN)
             add_finding(finding, out);
         else
             text_printf(&rest, "%s%s", rest.length ? ", " : "Under 1% gain: ", finding->name);

@@ -38,11 +38,18 @@ static const Bottleneck units[] = {
     {"uniform", "The uniform pipe was", fewer_operations},
     {"dram", "DRAM was", "Only moving fewer bytes would be faster."},
     {"l2", "L2 was", "Reuse in L1 or shared memory, or better coalescing, would relieve it."},
+    {"l2_atomics", "L2's atomic units were",
+     "Atomics on one address go one by one; combine them within each warp or block first, or "
+     "spread them over more addresses."},
     {"sm_port", "The SM's port to L2 was",
      "More SMs at work, or more reuse within each, would relieve it."},
     {"l1", "L1's data path was", "Reuse in registers, or better coalescing, would relieve it."},
     {"shared_memory", "Shared memory was",
      "Reuse in registers, or fewer bank conflicts, would relieve it."},
+    {"shared_memory_without_conflicts", "Shared memory was",
+     "It has no bank conflicts, so only reuse in registers would relieve it."},
+    {"shuffles", "The data path of shared memory, which shuffles use, was",
+     "Only fewer shuffles would be faster."},
     {"block_dispatch", "The GPU's block dispatcher was",
      "Blocks end faster than it can start them; give each more threads or more work."},
 };
@@ -62,6 +69,9 @@ static const Bottleneck stalls[] = {
     {"math_pipe_throttle", NULL,
      "Warps want the same pipe at once; a more even mix of instructions would help."},
     {"dispatch_stall", NULL, "Instructions that read fewer registers would issue faster."},
+    {"empty_schedulers", NULL,
+     "Some schedulers have no warp at all, and the others are busy; only more warps on the SM "
+     "would use them."},
     {"membar", NULL, "Each fence waits for the warp's stores; fewer fences would help."},
     {"no_instruction", NULL,
      "Warps end soon after their first instruction is fetched; give each more work."},
@@ -78,6 +88,14 @@ static bool is(const char *word, const char *other) {
     return strcmp(word, other) == 0;
 }
 
+// The bottleneck, as closely as the results tell it.
+static const char *cause_of(const Results *results) {
+    if (results->detail) return results->detail;
+    if (!is(results->bottleneck, "shared_memory") || results->bank_conflicts > 0)
+        return results->bottleneck;
+    return results->shared_wavefronts > 0 ? "shared_memory_without_conflicts" : "shuffles";
+}
+
 // Ends a sentence, which starts a line of its own.
 static void say(Text *sentence, Text *out) {
     if (sentence->length > 0) layout_wrap(out, sentence->data, 0);
@@ -87,7 +105,7 @@ static void say(Text *sentence, Text *out) {
 static void add_evidence(const Report *report, Text *out) {
     const Results *results = report->results;
     Figure busy = phrase_pct(results->bottleneck_pct);
-    Bottleneck unit = find(units, COUNT_OF(units), results->bottleneck);
+    Bottleneck unit = find(units, COUNT_OF(units), cause_of(results));
     text_printf(out, "%c%s bound. ", toupper(results->bound[0]), results->bound + 1);
     if (is(results->bound, "latency")) {
         text_printf(out, "The schedulers had no eligible warp in %s of cycles",
@@ -108,7 +126,7 @@ static void add_evidence(const Report *report, Text *out) {
 
 static void add_latency_advice(const Report *report, Text *out) {
     const Results *results = report->results;
-    Bottleneck stall = find(stalls, COUNT_OF(stalls), results->bottleneck);
+    Bottleneck stall = find(stalls, COUNT_OF(stalls), cause_of(results));
     if (!stall.subject)
         text_add(out, stall.advice ? stall.advice : "");
     else if (results->achieved_pct >= HIGH_OCCUPANCY_PCT)
@@ -131,9 +149,13 @@ static double spill_pct(const Results *results) {
 
 static void add_advice(const Report *report, Text *out) {
     const Results *results = report->results;
-    const char *advice = find(units, COUNT_OF(units), results->bottleneck).advice;
+    const char *advice = find(units, COUNT_OF(units), cause_of(results)).advice;
     if (spill_pct(results) >= HEAVY_SPILL_PCT)
-        text_add(out, "More registers per thread would remove them, even at a lower occupancy.");
+        text_add(out,
+                 results->regs < report->hardware->registers.max_per_thread
+                     ? "More registers per thread would remove them, even at a lower occupancy."
+                     : "A thread can have no more registers, so only fewer live values would "
+                       "remove them.");
     else if (is(results->bound, "latency"))
         add_latency_advice(report, out);
     else if (is(results->bottleneck, "launch_latency"))

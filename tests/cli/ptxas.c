@@ -74,6 +74,21 @@ Test(ptxas, a_log_is_read_as_people_paste_it) {
                    "stdin:1:20: error");
 }
 
+Test(ptxas, a_log_may_be_wrapped_at_any_column) {
+    static const char line[] =
+        "ptxas info    : Used 37 registers, used 2 barriers, 2048 bytes cumulative stack size, 368 "
+        "bytes cmem[0], 40960 bytes smem, 8 bytes cmem[2]";
+    for (int column = 1; line[column]; column++) {
+        const char *log = formatted("%.*s%s%s\nsome.cu\n", column, line, column % 2 ? "\n" : "\r\n",
+                                    line + column);
+        Outcome outcome = SMSIM_INPUT(log, "occupancy", "--json", "-");
+        cr_expect(outcome_number(outcome, "regs") == 37 &&
+                      outcome_number(outcome, "barriers") == 2 &&
+                      outcome_number(outcome, "smem_per_block") == 40960,
+                  "%s", log);
+    }
+}
+
 Test(ptxas, a_comment_does_not_make_a_trace_a_log) {
     expect_kernel("kernel k # ptxas info: Used 99 registers\nregs 20\nbar\n", "k", 20, 0, 1);
 }

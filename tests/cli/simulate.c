@@ -1,3 +1,4 @@
+#include "base/alloc.h"
 #include "model/results.h"
 #include "support/files.h"
 #include "support/run.h"
@@ -57,6 +58,22 @@ Test(simulate, a_line_awaits_what_it_waits_for_most_and_not_one_long_wait) {
     json_t *line =
         json_array_get(json_object_get(TOY(trace, "--json", "--lines", "-").json, "lines"), 1);
     cr_assert_eq(json_integer_value(json_object_get(line, "awaited_line")), 4);
+}
+
+Test(simulate, the_advice_fits_the_kernel) {
+    static const char *const cases[][2] = {
+        {"block 32; repeat 9000 { for j in 0..4 { fadd x[j], x[j] } }", "schedulers have no warp"},
+        {"block 32; repeat 900 { for j in 0..8 { mufu x[j], x[j] } }", "schedulers have no warp"},
+        {"block 32; repeat 9000 { fadd x, x }", "more independent instructions"},
+        {"grid 4096; buffer h 4; redg.f32 h[0]", "Atomics on one address"},
+        {"block 1024; repeat 300 { shfl x, x }", "fewer shuffles"},
+        {"block 1024; smem 4K; repeat 300 { lds x, shared[tid] }", "no bank conflicts"},
+        {"block 1024; smem 8K; repeat 300 { lds x, shared[2 * tid] }", "fewer bank conflicts"},
+        {"repeat 50 { for j in 0..400 { ffma r[j], r[j] } }", "no more registers"},
+        {"regs 32; repeat 50 { for j in 0..64 { ffma r[j], r[j] } }", "More registers per thread"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        expect_contains(SMSIM_INPUT(cases[i][0], "--config", "h100", "-").out, cases[i][1]);
 }
 
 Test(simulate, a_failing_workload_is_a_row_and_stops_no_other) {

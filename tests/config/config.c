@@ -130,6 +130,13 @@ Test(config, a_file_without_a_base_must_be_complete) {
     expect_refusal("", 0, "extends: ada");
 }
 
+Test(config, a_gpus_product_name_leads_to_its_config) {
+    Hardware hardware;
+    Error error;
+    cr_assert_not(config_load("RTX-4090", NULL, 0, &hardware, &error));
+    expect_contains(error.message, "RTX 4090 is called 'ada'");
+}
+
 Test(config, extends_must_lead_somewhere) {
     expect_refusal("extends: h10\n", 1, "did you mean 'h100'?");
     expect_refusal("extends:\n", 1, "names no config");

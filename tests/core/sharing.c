@@ -1,7 +1,9 @@
 // Lines that other SMs bring into L2, which one simulated SM must infer.
 #include <criterion/criterion.h>
 
+#include "base/alloc.h"
 #include "rig.h"
+#include "support/files.h"
 
 static double megabytes_read(const char *settings, const char *trace) {
     return (double)run_on("h100", settings, trace).results.dram_read_bytes / (1 << 20);
@@ -21,6 +23,19 @@ Test(sharing, private_data_is_read_in_full) {
 
 Test(sharing, a_wave_fetches_each_shared_panel_once) {
     EXPECT_NEAR(megabytes_read("", "block 256; grid 8, 8;" PANELS), 1, 0.05);
+}
+
+// With a row as wide as the GPU, the blocks of a column all land on one SM.
+Test(sharing, blocks_on_one_sm_do_not_split_what_they_share) {
+    static const int rows[] = {1, 2, 4}, widths[] = {66, 131, 132};
+    for (size_t i = 0; i < COUNT_OF(rows) * COUNT_OF(widths); i++) {
+        int width = widths[i / COUNT_OF(rows)];
+        const char *trace =
+            formatted("block 256; grid %d, %d; buffer a 1G\n"
+                      "for k in 0..16 { ldg.128 y, a[(blockIdx.x * 16 + k) * 256 + tid] }",
+                      width, rows[i % COUNT_OF(rows)]);
+        EXPECT_NEAR(megabytes_read("", trace), width / 16.0, 0.1);
+    }
 }
 
 Test(sharing, later_waves_fetch_again_only_what_l2_has_lost) {

@@ -79,9 +79,10 @@ Test(occupancy, a_refusal_gives_the_cause_and_the_nearest_remedy) {
 }
 
 Test(occupancy, absurd_launches_do_not_overflow) {
-    Launch launch = {
-        {1, 1, 1}, {INT64_MAX, INT64_MAX, 64}, INT64_MAX, INT64_MAX, INT64_MAX, INT64_MAX,
-        INT64_MAX};
+    Launch launch = {{1, 1, 1}, {INT64_MAX, INT64_MAX, 64},
+                     INT64_MAX, INT64_MAX,
+                     INT64_MAX, INT64_MAX,
+                     INT64_MAX, INT64_MAX};
     expect_refusal("h100", launch, "over the limit");
     expect_refusal("gtx280", launch, "over the limit");
 }

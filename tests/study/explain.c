@@ -71,6 +71,13 @@ Test(explain, it_finds_the_lesson_of_a_trace) {
     }
 }
 
+Test(explain, it_tries_faster_atomics_and_ranks_no_loss) {
+    const char *text = SMSIM_INPUT("grid 4096; buffer h 4; redg.f32 h[0]", "explain", "-").out;
+    expect_contains(text, "x  l2.float_atomic_latency from");
+    cr_expect_null(strstr(text, "  0."), "%s", text);
+    cr_expect_null(strstr(text, " 1.00x  "), "%s", text);
+}
+
 Test(explain, doing_less_is_not_ranked) {
     expect_unranked(explain_text("param n = 900\nrepeat n { fadd x, x }\n"), "n",
                     "50% of the floating-point");

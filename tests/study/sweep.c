@@ -140,6 +140,12 @@ Test(sweep, a_slip_is_refused_before_anything_runs) {
                    1, "bad.trace:1:1");
 }
 
+Test(sweep, commas_that_may_separate_thousands_are_refused) {
+    expect_failure(SMSIM("sweep", "--vary", "grid=16,384, 32,768", "chain"), 1,
+                   "separate thousands");
+    expect_success(SMSIM("sweep", "--vary", "grid=1,2, 128", "chain"));
+}
+
 Test(sweep, bad_usage_exits_with_2) {
     expect_failure(SMSIM("sweep", "copy"), 2, "--vary NAME=VALUES");
     expect_failure(SMSIM("sweep", "a.yaml", "b.yaml"), 2, "one study at a time");

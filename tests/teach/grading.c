@@ -73,7 +73,7 @@ Test(grading, a_bad_condition_is_bad_usage_with_its_cause) {
 Test(grading, a_failed_condition_exits_3_with_the_actual_value) {
     Outcome passed = CHECK("--expect", "cycles==40");
     cr_expect(passed.status == 0 && !passed.err[0]);
-    expect_contains(passed.out, "Passed       yes  cycles==40");
+    expect_contains(passed.out, "Passed\n  yes  cycles==40");
     Outcome failed = CHECK("--expect", "cycles<40", "--expect", "bound==latency", "--json");
     expect_failure(failed, 3, "lesson1.trace: expected cycles<40, but cycles is 40\n");
     cr_expect(json_is_false(json_object_get(failed.json, "passed")) &&

@@ -89,3 +89,13 @@ Test(trace_errors, reading_an_element_that_nothing_writes_warns) {
                      "line 2 reads v[4], which nothing writes, so it is always ready\n");
     discard(trace);
 }
+
+Test(trace_errors, a_power_written_with_a_caret_gets_a_warning) {
+    Trace *trace = load("repeat 2^10 { nop }; repeat 10^3 { nop }");
+    cr_expect_str_eq(trace->workload->warnings,
+                     "'2^10' is an exclusive or, as in C; a power is written 1 << 10 or 1e6\n");
+    discard(trace);
+    trace = load("repeat (2 ^ lane) + (3 ^ 1) + (0x2 ^ 1) { nop }");
+    cr_expect_null(trace->workload->warnings);
+    discard(trace);
+}

@@ -12,11 +12,19 @@ enum { AXES = 3, REFERENCE_BLOCKS = 4 };
 typedef struct Axis {
     int64_t stride, length; // in blocks
     int64_t in_wave;        // of its blocks, how many run at once
+    int64_t far; // steps to the first block on the same SM, or as many as there is room for
 } Axis;
 
+// Those of one wave that lie along some of the axes.
+typedef struct Sharers {
+    int64_t blocks, sms;
+} Sharers;
+
+// The parts of a block's touches that its SM fetches, and that the GPU's DRAM traffic owes to it.
 typedef struct Sums {
-    int64_t touches, inherited, unfilled;
-    Fraction own, own_remainder;
+    int64_t touches, unfilled;
+    Fraction fetched, paid;
+    Fraction fetched_anew, paid_anew; // of what the wave before did not touch
 } Sums;
 
 typedef struct Prober {
@@ -24,37 +32,43 @@ typedef struct Prober {
     Runner *runner;
     int64_t sm_count;
     Axis axes[AXES];
-    int64_t sharers[1 << AXES]; // SMs, for each set of axes along which a piece is shared
+    Sharers sharers[1 << AXES]; // for each set of axes
     Sums (*sums)[2];            // by buffer, for reads and writes
 } Prober;
 
-static void add_up(Prober *prober, const Footprint *block, const Footprint *neighbours) {
-    for (size_t i = 0; i < block->touches.count; i++) {
-        const Touch *touch = &block->touches.items[i];
-        unsigned shared_along = 0;
-        bool inherited = false;
-        for (int axis = 0; axis < AXES; axis++) {
-            if (!footprint_has(&neighbours[axis], touch->key)) continue;
-            shared_along |= 1U << axis;
-            inherited |= prober->axes[axis].in_wave < prober->axes[axis].length;
-        }
-        Sums *sums = &prober->sums[touch->buffer][touch->written != 0];
-        Fraction own = divide_up(WHOLE, prober->sharers[shared_along]);
-        sums->touches++;
-        sums->own += own;
-        sums->unfilled += touch->written != UINT32_MAX && !shared_along;
-        sums->inherited += inherited;
-        sums->own_remainder += inherited ? 0 : own;
+// The blocks that one is compared with, along each axis. Those that are not needed are empty.
+typedef struct Neighbours {
+    Footprint near[AXES], far[AXES];
+} Neighbours;
+
+static void add_touch(Prober *prober, const Touch *touch, const Neighbours *neighbours) {
+    unsigned near = 0, far = 0; // a halo reaches only the near one
+    bool inherited = false;
+    for (int i = 0; i < AXES; i++) {
+        const Axis *axis = &prober->axes[i];
+        if (!footprint_has(&neighbours->near[i], touch->key)) continue;
+        near |= 1U << i;
+        if (axis->far == 1 || footprint_has(&neighbours->far[i], touch->key)) far |= 1U << i;
+        inherited |= axis->in_wave < axis->length;
     }
+    Fraction paid = divide_up(WHOLE, prober->sharers[near].blocks);
+    Fraction fetched = divide_up(WHOLE * prober->sharers[far].sms, prober->sharers[far].blocks);
+    Sums *sums = &prober->sums[touch->buffer][touch->written != 0];
+    sums->touches++;
+    sums->unfilled += touch->written != UINT32_MAX && !near;
+    sums->fetched += fetched;
+    sums->paid += paid;
+    sums->fetched_anew += inherited ? 0 : fetched;
+    sums->paid_anew += inherited ? 0 : paid;
 }
 
 static Sharing sharing_of(const Sums *sums) {
     if (!sums->touches) return UNSHARED;
     return (Sharing){
-        .own = sums->own / sums->touches,
-        .inherited = sums->inherited * WHOLE / sums->touches,
+        .own = max64(sums->paid * WHOLE / sums->fetched, 1),
+        .inherited = (sums->fetched - sums->fetched_anew) * WHOLE / sums->fetched,
         .unfilled = sums->unfilled * WHOLE / sums->touches,
-        .own_remainder = sums->own_remainder / max64(sums->touches - sums->inherited, 1),
+        .own_remainder = sums->paid_anew * WHOLE / max64(sums->fetched_anew, 1),
     };
 }
 
@@ -63,24 +77,48 @@ static bool take(const Prober *prober, Footprint *footprint, int64_t block, Erro
     return footprint_take(footprint, prober->workload, prober->runner, block, error);
 }
 
+static bool overlap(const Footprint *block, const Footprint *other) {
+    for (size_t i = 0; i < block->touches.count; i++)
+        if (footprint_has(other, block->touches.items[i].key)) return true;
+    return false;
+}
+
+// The near one along x is there already.
+static bool take_neighbours(const Prober *prober, const Footprint *block, int64_t id,
+                            Neighbours *neighbours, Error *error) {
+    for (int i = 0; i < AXES; i++) {
+        const Axis *axis = &prober->axes[i];
+        if (i > 0 && axis->length > 1 &&
+            !take(prober, &neighbours->near[i], id - axis->stride, error))
+            return false;
+        if (axis->far > 1 && overlap(block, &neighbours->near[i]) &&
+            !take(prober, &neighbours->far[i], id - axis->far * axis->stride, error))
+            return false;
+    }
+    return true;
+}
+
 // Compares blocks from `first` on along x with their neighbours, and gives the last one's work.
 static bool compare_row(Prober *prober, int64_t first, int64_t count, int64_t *work, Error *error) {
-    Footprint block = {0}, neighbours[AXES] = {0};
+    Footprint block = {0};
+    Neighbours neighbours = {0};
     bool ok = prober->axes[0].length == 1 || take(prober, &block, first - 1, error);
     for (int64_t id = first; ok && id < first + count; id++) {
-        Footprint spare = neighbours[0];
-        neighbours[0] = block;
+        Footprint spare = neighbours.near[0];
+        neighbours.near[0] = block;
         block = spare;
         ok = take(prober, &block, id, error);
         *work = block.instructions;
         if (!block.touches.count) break;
-        for (int axis = 1; ok && axis < AXES; axis++)
-            if (prober->axes[axis].length > 1)
-                ok = take(prober, &neighbours[axis], id - prober->axes[axis].stride, error);
-        if (ok) add_up(prober, &block, neighbours);
+        ok = ok && take_neighbours(prober, &block, id, &neighbours, error);
+        for (size_t i = 0; ok && i < block.touches.count; i++)
+            add_touch(prober, &block.touches.items[i], &neighbours);
     }
     footprint_release(&block);
-    for (int axis = 0; axis < AXES; axis++) footprint_release(&neighbours[axis]);
+    for (int axis = 0; axis < AXES; axis++) {
+        footprint_release(&neighbours.near[axis]);
+        footprint_release(&neighbours.far[axis]);
+    }
     return ok;
 }
 
@@ -102,20 +140,20 @@ static bool compare_ends(const Prober *prober, int64_t middle, int64_t middle_wo
     return ok;
 }
 
-// Blocks are dealt to the SMs in turn. Those that land on one SM count once, since all but the
-// first of them find the piece in its caches.
-static int64_t sms_sharing(const Prober *prober, unsigned shared_along) {
-    int64_t count = 1, sm_count = prober->sm_count;
-    int64_t *sms = NEW(int64_t, (size_t)sm_count);
-    bool *seen = NEW(bool, (size_t)sm_count);
+// Blocks are dealt to the SMs in turn, so several of a row can land on one.
+static Sharers count_sharers(const Prober *prober, unsigned axes) {
+    Sharers count = {1, 1};
+    int64_t *sms = NEW(int64_t, (size_t)prober->sm_count);
+    bool *seen = NEW(bool, (size_t)prober->sm_count);
     seen[0] = true;
-    for (; shared_along; shared_along &= shared_along - 1) {
-        const Axis *axis = &prober->axes[lowest_bit(shared_along)];
+    for (; axes; axes &= axes - 1) {
+        const Axis *axis = &prober->axes[lowest_bit(axes)];
+        count.blocks *= axis->in_wave;
         // Each round goes one block further from the SMs that the last round reached.
-        for (int64_t round = 1, first = 0; round < axis->in_wave && first < count; round++)
-            for (int64_t end = count; first < end; first++) {
-                int64_t next = (sms[first] + axis->stride) % sm_count;
-                if (!seen[next]) sms[count++] = next;
+        for (int64_t round = 1, first = 0; round < axis->in_wave && first < count.sms; round++)
+            for (int64_t end = count.sms; first < end; first++) {
+                int64_t next = (sms[first] + axis->stride) % prober->sm_count;
+                if (!seen[next]) sms[count.sms++] = next;
                 seen[next] = true;
             }
     }
@@ -128,14 +166,16 @@ static bool probe_grid(Prober *prober, int64_t wave, Text *warnings, Error *erro
     Dim3 grid = prober->workload->launch.grid;
     int64_t lengths[AXES] = {grid.x, grid.y, grid.z}, stride = 1, middle = 0;
     int64_t count = grid.x > REFERENCE_BLOCKS ? REFERENCE_BLOCKS : max64(grid.x - 1, 1);
-    for (int axis = 0; axis < AXES; axis++) {
-        int64_t length = lengths[axis];
-        prober->axes[axis] = (Axis){stride, length, min64(length, max64(wave / stride, 1))};
-        middle += stride * (axis ? length / 2 : (length - count + 1) / 2);
+    for (int i = 0; i < AXES; i++) {
+        int64_t length = lengths[i], position = i ? length / 2 : (length - count + 1) / 2;
+        Axis *axis = &prober->axes[i];
+        *axis = (Axis){stride, length, min64(length, max64(wave / stride, 1)), 0};
+        axis->far = min64(count_sharers(prober, 1U << i).sms, position);
+        middle += stride * position;
         stride *= length;
     }
     for (unsigned axes = 0; axes < COUNT_OF(prober->sharers); axes++)
-        prober->sharers[axes] = sms_sharing(prober, axes);
+        prober->sharers[axes] = count_sharers(prober, axes);
     int64_t work = 0;
     return compare_row(prober, middle, count, &work, error) &&
            compare_ends(prober, middle, work, warnings, error);

@@ -18,6 +18,7 @@ typedef struct Axis {
 // Those of one wave that lie along some of the axes.
 typedef struct Sharers {
     int64_t blocks, sms;
+    Fraction part; // of each block, counting the wave's last, broken row too
 } Sharers;
 
 // The parts of a block's touches that its SM fetches, and that the GPU's DRAM traffic owes to it.
@@ -30,7 +31,7 @@ typedef struct Sums {
 typedef struct Prober {
     const Workload *workload;
     Runner *runner;
-    int64_t sm_count;
+    int64_t sm_count, wave;
     Axis axes[AXES];
     Sharers sharers[1 << AXES]; // for each set of axes
     Sums (*sums)[2];            // by buffer, for reads and writes
@@ -51,7 +52,7 @@ static void add_touch(Prober *prober, const Touch *touch, const Neighbours *neig
         if (axis->far == 1 || footprint_has(&neighbours->far[i], touch->key)) far |= 1U << i;
         inherited |= axis->in_wave < axis->length;
     }
-    Fraction paid = divide_up(WHOLE, prober->sharers[near].blocks);
+    Fraction paid = prober->sharers[near].part;
     Fraction fetched = divide_up(WHOLE * prober->sharers[far].sms, prober->sharers[far].blocks);
     Sums *sums = &prober->sums[touch->buffer][touch->written != 0];
     sums->touches++;
@@ -142,13 +143,15 @@ static bool compare_ends(const Prober *prober, int64_t middle, int64_t middle_wo
 
 // Blocks are dealt to the SMs in turn, so several of a row can land on one.
 static Sharers count_sharers(const Prober *prober, unsigned axes) {
-    Sharers count = {1, 1};
+    Sharers count = {1, 1, WHOLE};
     int64_t *sms = NEW(int64_t, (size_t)prober->sm_count);
     bool *seen = NEW(bool, (size_t)prober->sm_count);
     seen[0] = true;
     for (; axes; axes &= axes - 1) {
         const Axis *axis = &prober->axes[lowest_bit(axes)];
         count.blocks *= axis->in_wave;
+        int64_t span = min64(max64(prober->wave, axis->stride), axis->stride * axis->length);
+        count.part = divide_up(count.part * axis->stride, span);
         // Each round goes one block further from the SMs that the last round reached.
         for (int64_t round = 1, first = 0; round < axis->in_wave && first < count.sms; round++)
             for (int64_t end = count.sms; first < end; first++) {
@@ -162,14 +165,14 @@ static Sharers count_sharers(const Prober *prober, unsigned axes) {
     return count;
 }
 
-static bool probe_grid(Prober *prober, int64_t wave, Text *warnings, Error *error) {
+static bool probe_grid(Prober *prober, Text *warnings, Error *error) {
     Dim3 grid = prober->workload->launch.grid;
     int64_t lengths[AXES] = {grid.x, grid.y, grid.z}, stride = 1, middle = 0;
     int64_t count = grid.x > REFERENCE_BLOCKS ? REFERENCE_BLOCKS : max64(grid.x - 1, 1);
     for (int i = 0; i < AXES; i++) {
         int64_t length = lengths[i], position = i ? length / 2 : (length - count + 1) / 2;
         Axis *axis = &prober->axes[i];
-        *axis = (Axis){stride, length, min64(length, max64(wave / stride, 1)), 0};
+        *axis = (Axis){stride, length, min64(length, max64(prober->wave / stride, 1)), 0};
         axis->far = min64(count_sharers(prober, 1U << i).sms, position);
         middle += stride * position;
         stride *= length;
@@ -187,11 +190,12 @@ bool probe_blocks(const Workload *workload, int64_t sm_count, int64_t blocks_per
     Prober prober = {
         .workload = workload,
         .sm_count = sm_count,
+        .wave = sm_count * blocks_per_sm,
         .runner = workload->open(workload, 1, step_budget),
         .sums = alloc_zeroed(workload->buffer_count, sizeof *prober.sums),
     };
-    bool ok = dim3_count(workload->launch.grid) == 1 ||
-              probe_grid(&prober, sm_count * blocks_per_sm, &probe->warnings, error);
+    bool ok =
+        dim3_count(workload->launch.grid) == 1 || probe_grid(&prober, &probe->warnings, error);
     if (ok) {
         probe->sharing = NEW(BufferSharing, workload->buffer_count);
         for (uint32_t i = 0; i < workload->buffer_count; i++)

@@ -38,6 +38,20 @@ Test(sharing, blocks_on_one_sm_do_not_split_what_they_share) {
     }
 }
 
+Test(sharing, one_buffer_may_hold_panels_that_an_sm_reuses_and_panels_that_it_does_not) {
+    EXPECT_NEAR(megabytes_read("", "block 256; grid 44, 16; buffer a 1G\n"
+                                   "for k in 0..16 {\n"
+                                   "  ldg.128 x, a[(blockIdx.y * 16 + k) * 256 + tid]\n"
+                                   "  ldg.128 y, a[1M + (blockIdx.x * 16 + k) * 256 + tid]\n"
+                                   "}"),
+                (44 + 16) / 16.0, 0.2);
+}
+
+Test(sharing, a_wave_may_end_within_a_row) {
+    EXPECT_NEAR(megabytes_read("sm.max_blocks=3", "block 256; grid 200, 3;" PANELS), 203 / 16.0,
+                0.7);
+}
+
 Test(sharing, later_waves_fetch_again_only_what_l2_has_lost) {
     EXPECT_NEAR(megabytes_read("", "block 256; grid 64, 64;" PANELS), 8, 1);
     // Four waves each read all 4 MB of b.

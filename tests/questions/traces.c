@@ -48,6 +48,5 @@ Test(traces, more_stages_keep_more_copies_in_flight) {
 Test(traces, a_stencil_reads_each_point_from_dram_about_once) {
     double bytes_per_point =
         outcome_number(SMSIM("--json", "stencil.trace"), "dram_read_bytes") / (4096.0 * 4096);
-    // A halo that two blocks of this SM share is discounted twice, so it can be a little under 4.
-    cr_expect(bytes_per_point >= 3.8 && bytes_per_point <= 5, "%g bytes", bytes_per_point);
+    cr_expect(bytes_per_point >= 3.9 && bytes_per_point <= 5, "%g bytes", bytes_per_point);
 }

@@ -12,7 +12,8 @@ enum { AXES = 3, REFERENCE_BLOCKS = 4 };
 typedef struct Axis {
     int64_t stride, length; // in blocks
     int64_t in_wave;        // of its blocks, how many run at once
-    int64_t far; // steps to the first block on the same SM, or as many as there is room for
+    int64_t far;    // steps to the first block on the same SM, or as many as there is room for
+    Fraction fresh; // of the waves after the first, those that start a row and so inherit nothing
 } Axis;
 
 // Those of one wave that lie along some of the axes.
@@ -23,9 +24,10 @@ typedef struct Sharers {
 
 // The parts of a block's touches that its SM fetches, and that the GPU's DRAM traffic owes to it.
 typedef struct Sums {
-    int64_t touches, unfilled;
+    int64_t touches, unfilled, age;
     Fraction fetched, paid;
-    Fraction fetched_anew, paid_anew; // of what the wave before did not touch
+    Fraction fetched_anew; // of what no earlier wave touched
+    int64_t paid_anew;     // likewise, in parts of WHOLE squared
 } Sums;
 
 typedef struct Prober {
@@ -44,13 +46,16 @@ typedef struct Neighbours {
 
 static void add_touch(Prober *prober, const Touch *touch, const Neighbours *neighbours) {
     unsigned near = 0, far = 0; // a halo reaches only the near one
-    bool inherited = false;
+    Fraction fresh = WHOLE;
+    int64_t age = 0;
     for (int i = 0; i < AXES; i++) {
         const Axis *axis = &prober->axes[i];
         if (!footprint_has(&neighbours->near[i], touch->key)) continue;
         near |= 1U << i;
         if (axis->far == 1 || footprint_has(&neighbours->far[i], touch->key)) far |= 1U << i;
-        inherited |= axis->in_wave < axis->length;
+        if (axis->in_wave == axis->length) continue;
+        fresh = fresh * axis->fresh / WHOLE;
+        if (!age) age = max64(axis->stride / prober->wave, 1);
     }
     Fraction paid = prober->sharers[near].part;
     Fraction fetched = divide_up(WHOLE * prober->sharers[far].sms, prober->sharers[far].blocks);
@@ -59,8 +64,9 @@ static void add_touch(Prober *prober, const Touch *touch, const Neighbours *neig
     sums->unfilled += touch->written != UINT32_MAX && !near;
     sums->fetched += fetched;
     sums->paid += paid;
-    sums->fetched_anew += inherited ? 0 : fetched;
-    sums->paid_anew += inherited ? 0 : paid;
+    sums->fetched_anew += divide_up(fetched * fresh, WHOLE);
+    sums->paid_anew += paid * fresh;
+    sums->age = max64(sums->age, age);
 }
 
 static Sharing sharing_of(const Sums *sums) {
@@ -69,7 +75,8 @@ static Sharing sharing_of(const Sums *sums) {
         .own = max64(sums->paid * WHOLE / sums->fetched, 1),
         .inherited = (sums->fetched - sums->fetched_anew) * WHOLE / sums->fetched,
         .unfilled = sums->unfilled * WHOLE / sums->touches,
-        .own_remainder = sums->paid_anew * WHOLE / max64(sums->fetched_anew, 1),
+        .own_remainder = sums->paid_anew / max64(sums->fetched_anew, 1),
+        .age = max64(sums->age, 1),
     };
 }
 
@@ -165,6 +172,11 @@ static Sharers count_sharers(const Prober *prober, unsigned axes) {
     return count;
 }
 
+static Fraction fresh_waves(const Axis *axis, double waves) {
+    double starting = waves * (double)axis->in_wave / (double)axis->length;
+    return starting > 1 ? (Fraction)(WHOLE * (starting - 1) / (waves - 1)) : 0;
+}
+
 static bool probe_grid(Prober *prober, Text *warnings, Error *error) {
     Dim3 grid = prober->workload->launch.grid;
     int64_t lengths[AXES] = {grid.x, grid.y, grid.z}, stride = 1, middle = 0;
@@ -172,7 +184,10 @@ static bool probe_grid(Prober *prober, Text *warnings, Error *error) {
     for (int i = 0; i < AXES; i++) {
         int64_t length = lengths[i], position = i ? length / 2 : (length - count + 1) / 2;
         Axis *axis = &prober->axes[i];
-        *axis = (Axis){stride, length, min64(length, max64(prober->wave / stride, 1)), 0};
+        *axis = (Axis){.stride = stride,
+                       .length = length,
+                       .in_wave = min64(length, max64(prober->wave / stride, 1))};
+        axis->fresh = fresh_waves(axis, (double)dim3_count(grid) / (double)prober->wave);
         axis->far = min64(count_sharers(prober, 1U << i).sms, position);
         middle += stride * position;
         stride *= length;

@@ -112,7 +112,10 @@ static Found found_by_others(L2 *l2, const L2Request *request, Fraction *share) 
         *share = 0;
         return buffer->bytes <= l2->near_bytes ? FOUND_NEAR : FOUND_FAR;
     }
-    Found found = found_after(l2, request->requester.wave_distance);
+    int64_t distance = 0;
+    if (__builtin_mul_overflow(request->requester.wave_distance, sharing->age, &distance))
+        return NOT_FOUND;
+    Found found = found_after(l2, distance);
     if (found == NOT_FOUND) return NOT_FOUND;
     buffer->inherited_credit += sharing->inherited;
     if (buffer->inherited_credit >= WHOLE) {

@@ -9,12 +9,13 @@
 // How the blocks of a launch share one buffer's reads, or its writes.
 typedef struct Sharing {
     Fraction own;           // of a block's bytes, its part once blocks of one wave have split them
-    Fraction inherited;     // of a block's bytes, those that the wave before touched too
+    Fraction inherited;     // of a block's bytes, those that an earlier wave touched too
     Fraction own_remainder; // as `own`, of the bytes that are not inherited
     Fraction unfilled;      // of the sectors that a block writes, those that nothing fills whole
+    int64_t age;            // in waves, of the inherited bytes
 } Sharing;
 
-#define UNSHARED ((Sharing){.own = WHOLE, .own_remainder = WHOLE})
+#define UNSHARED ((Sharing){.own = WHOLE, .own_remainder = WHOLE, .age = 1})
 
 typedef struct BufferSharing {
     Sharing reads, writes;

@@ -10,7 +10,7 @@ enum { BLAME_PAGES = sizeof(Blame) }; // what a page's marks cost, in pages
 void pages_clear(Pages *pages) {
     if (!pages->list.count) return;
     for (size_t i = 0; i < pages->list.count; i++) {
-        Page *page = pages->list.items[i];
+        Page *page = pages->list.items[i].page;
         *pages->total -= page->blames ? 1 + BLAME_PAGES : 1;
         free(page->blames);
         free(page);
@@ -21,11 +21,13 @@ void pages_clear(Pages *pages) {
 }
 
 static Page *find_page(Pages *pages, uint64_t number) {
-    if (pages->recent && pages->recent->number == number) return pages->recent;
+    if (pages->recent.number == number && pages->recent.page) return pages->recent.page;
     uint32_t probes = 0;
-    for (uint32_t item; (item = table_next(&pages->table, (uint32_t)scramble(number), &probes));)
-        if (pages->list.items[item - 1]->number == number)
-            return pages->recent = pages->list.items[item - 1];
+    for (uint32_t item; (item = table_next(&pages->table, (uint32_t)scramble(number), &probes));) {
+        if (pages->list.items[item - 1].number != number) continue;
+        pages->recent = pages->list.items[item - 1];
+        return pages->recent.page;
+    }
     return NULL;
 }
 
@@ -56,8 +58,7 @@ static void mark(Pages *pages, Page *page, size_t offset, size_t bytes, Blame bl
 static Page *add_page(Pages *pages, uint64_t number) {
 
     Page *page = NEW(Page, 1);
-    page->number = number;
-    *LIST_PUSH(pages->list) = pages->recent = page;
+    *LIST_PUSH(pages->list) = pages->recent = (PageEntry){number, page};
     table_add(&pages->table, (uint32_t)scramble(number), (uint32_t)pages->list.count);
     ++*pages->total;
     uint64_t address = number * PAGE_BYTES;

@@ -11,17 +11,22 @@ typedef uint32_t Blame;
 #define BLAME_THE_LOAD UINT32_MAX // what is there was never in the listing
 
 typedef struct Page {
-    uint64_t number; // its address, in pages
-    Blame *blames;   // for each byte; NULL while all are computed
+
+    Blame *blames; // for each byte; NULL while all are computed
     uint8_t bytes[PAGE_BYTES];
 } Page;
+
+typedef struct PageEntry {
+    uint64_t number; // its address, in pages
+    Page *page;
+} PageEntry;
 
 // Only pages that have been written exist. The rest read as the image's buffers, or as zeros.
 typedef struct Pages {
     const Image *image; // or NULL
-    LIST(Page *) list;
+    LIST(PageEntry) list;
     Table table; // positions in the list, plus 1
-    Page *recent;
+    PageEntry recent;
     size_t *total; // pages' worth of memory held by all the Pages that share the limit
     bool written[MAX_BUFFERS];
 } Pages;

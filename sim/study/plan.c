@@ -145,14 +145,16 @@ bool plan_add_item(Plan *plan, Axis *axis, const char *item, const Input *beside
     return add_item(plan, axis, item, strlen(item), beside, error);
 }
 
-// As in "16,384, 32,768": some commas have a space after them, and all others exactly three digits.
+// As in "16,384, 32,768": each of several spaced items has commas, and three digits after each.
 static bool may_group_thousands(const char *items) {
-    int spaced = 0, tight = 0;
+    int spaced = 0;
+    bool grouped = false;
     for (const char *comma = strchr(items, ','); comma; comma = strchr(comma + 1, ',')) {
-        if (comma[1] != ' ' && strspn(comma + 1, "0123456789") != 3) return false;
-        ++*(comma[1] == ' ' ? &spaced : &tight);
+        if (comma[1] == ' ' ? !grouped : strspn(comma + 1, "0123456789") != 3) return false;
+        grouped = comma[1] != ' ';
+        spaced += !grouped;
     }
-    return spaced > 0 && tight > 0;
+    return spaced > 0 && grouped;
 }
 
 bool plan_add_list(Plan *plan, Axis *axis, const char *items, const Input *beside, Error *error) {

@@ -92,8 +92,7 @@ static void warn_of_power(Lowering *lowering, const Term *term) {
     const Term *base = &syntax->terms.items[term->operands[0]];
     const char *text = syntax->source->text + base->span.offset;
     if (term->kind != TERM_XOR || base->kind != TERM_CONSTANT ||
-        (base->value != 2 && base->value != 10) || text[0] == '0' ||
-        syntax->terms.items[term->operands[1]].kind != TERM_CONSTANT || lowering->warned_of_power)
+        (base->value != 2 && base->value != 10) || text[0] == '0' || lowering->warned_of_power)
         return;
     lowering->warned_of_power = true;
     text_printf(&lowering->program->warnings,
@@ -102,9 +101,9 @@ static void warn_of_power(Lowering *lowering, const Term *term) {
 }
 
 static Folded fold_operator(Lowering *lowering, const Term *term) {
-    warn_of_power(lowering, term);
     Folded operands[2];
     for (int i = 0; i < 2; i++) operands[i] = fold(lowering, term->operands[i]);
+    if (!operands[1].term) warn_of_power(lowering, term);
     if (is_neutral(term->kind, operands[1])) return operands[0];
     bool commutes = term->kind == TERM_ADD || term->kind == TERM_MULTIPLY;
     if (commutes && is_neutral(term->kind, operands[0])) return operands[1];

@@ -15,6 +15,8 @@
 // Likewise, the loaded latency over the idle one, and the spills' share of the instructions.
 #define NOTABLE_QUEUEING 1.3
 #define HEAVY_SPILL_PCT 10
+// Whole lines reach more of the peak than this while DRAM is busy.
+#define POOR_DRAM_EFFICIENCY 0.7
 
 typedef struct Bottleneck {
     const char *name, *subject, *advice;
@@ -37,6 +39,9 @@ static const Bottleneck units[] = {
     {"tensor", "The tensor pipe was", fewer_operations},
     {"uniform", "The uniform pipe was", fewer_operations},
     {"dram", "DRAM was", "Only moving fewer bytes would be faster."},
+    {"scattered_dram", "DRAM was",
+     "It is slow on parts of lines; accesses that cover whole 128-byte lines would be faster."},
+    {"crossbar", "The path from the SMs to DRAM was", "Only moving fewer bytes would be faster."},
     {"l2", "L2 was", "Reuse in L1 or shared memory, or better coalescing, would relieve it."},
     {"l2_atomics", "L2's atomic units were",
      "Atomics on one address go one by one; combine them within each warp or block first, or "
@@ -49,7 +54,7 @@ static const Bottleneck units[] = {
     {"shared_memory_without_conflicts", "Shared memory was",
      "It has no bank conflicts, so only reuse in registers would relieve it."},
     {"shuffles", "The data path of shared memory, which shuffles use, was",
-     "Only fewer shuffles would be faster."},
+     "Fewer shuffles would relieve it."},
     {"block_dispatch", "The GPU's block dispatcher was",
      "Blocks end faster than it can start them; give each more threads or more work."},
 };
@@ -88,12 +93,34 @@ static bool is(const char *word, const char *other) {
     return strcmp(word, other) == 0;
 }
 
+static bool mostly_shuffles(const Report *report) {
+    int64_t lead = 0;
+    for (uint32_t i = 0; i < report->workload->instruction_count; i++) {
+        const InstructionProfile *profile = &report->profile[i];
+        bool shuffles = report->workload->instructions[i].operation == OP_SHUFFLE;
+        lead += shuffles ? profile->stall_cycles[STALL_SELECTED] : -profile->wavefronts;
+    }
+    return lead > 0;
+}
+
+// The part of the run that is not its launch.
+static double working_share(const Report *report) {
+    return share_of(report->results->cycles - report->hardware->launch.latency,
+                    report->results->cycles);
+}
+
 // The bottleneck, as closely as the results tell it.
-static const char *cause_of(const Results *results) {
+static const char *cause_of(const Report *report) {
+    const Results *results = report->results;
+    const char *unit = results->bottleneck;
     if (results->detail) return results->detail;
-    if (!is(results->bottleneck, "shared_memory") || results->bank_conflicts > 0)
-        return results->bottleneck;
-    return results->shared_wavefronts > 0 ? "shared_memory_without_conflicts" : "shuffles";
+    if (is(unit, "l2") && !report->hardware->l2.bytes) return "crossbar";
+    if (is(unit, "dram") &&
+        results->dram_pct < POOR_DRAM_EFFICIENCY * results->bottleneck_pct * working_share(report))
+        return "scattered_dram";
+    if (!is(unit, "shared_memory")) return unit;
+    if (mostly_shuffles(report)) return "shuffles";
+    return results->bank_conflicts > 0 ? unit : "shared_memory_without_conflicts";
 }
 
 // Ends a sentence, which starts a line of its own.
@@ -105,7 +132,7 @@ static void say(Text *sentence, Text *out) {
 static void add_evidence(const Report *report, Text *out) {
     const Results *results = report->results;
     Figure busy = phrase_pct(results->bottleneck_pct);
-    Bottleneck unit = find(units, COUNT_OF(units), cause_of(results));
+    Bottleneck unit = find(units, COUNT_OF(units), cause_of(report));
     text_printf(out, "%c%s bound. ", toupper(results->bound[0]), results->bound + 1);
     if (is(results->bound, "latency")) {
         text_printf(out, "The schedulers had no eligible warp in %s of cycles",
@@ -117,7 +144,7 @@ static void add_evidence(const Report *report, Text *out) {
     } else {
         text_printf(out, "%s busy in %s of cycles",
                     unit.subject ? unit.subject : phrase_name(unit.name).text, busy.text);
-        if (is(unit.name, "dram"))
+        if (is(results->bottleneck, "dram"))
             text_printf(out, ", and delivered %s of its datasheet peak",
                         phrase_pct(results->dram_pct).text);
     }
@@ -126,7 +153,7 @@ static void add_evidence(const Report *report, Text *out) {
 
 static void add_latency_advice(const Report *report, Text *out) {
     const Results *results = report->results;
-    Bottleneck stall = find(stalls, COUNT_OF(stalls), cause_of(results));
+    Bottleneck stall = find(stalls, COUNT_OF(stalls), cause_of(report));
     if (!stall.subject)
         text_add(out, stall.advice ? stall.advice : "");
     else if (results->achieved_pct >= HIGH_OCCUPANCY_PCT)
@@ -149,7 +176,7 @@ static double spill_pct(const Results *results) {
 
 static void add_advice(const Report *report, Text *out) {
     const Results *results = report->results;
-    const char *advice = find(units, COUNT_OF(units), cause_of(results)).advice;
+    const char *advice = find(units, COUNT_OF(units), cause_of(report)).advice;
     if (spill_pct(results) >= HEAVY_SPILL_PCT)
         text_add(out,
                  results->regs < report->hardware->registers.max_per_thread
@@ -199,11 +226,9 @@ static bool waits_for_dram(const Results *results) {
 // Little's law the other way round: why bytes in flight can be enough and yet not fill DRAM.
 static void add_queueing(const Report *report, Text *out) {
     const Results *results = report->results;
-    const Hardware *hardware = report->hardware;
     if (!waits_for_dram(results) || results->dram_pct <= 0) return;
-    double working = (double)(results->cycles - hardware->launch.latency) / (double)results->cycles;
-    double slowdown = results->bytes_in_flight / results->bytes_in_flight_needed * working /
-                      (results->dram_pct / 100);
+    double slowdown = results->bytes_in_flight / results->bytes_in_flight_needed *
+                      working_share(report) / (results->dram_pct / 100);
     if (slowdown >= NOTABLE_QUEUEING)
         text_printf(out, "Under this load requests queue, and take %.1f times the idle latency.",
                     slowdown);

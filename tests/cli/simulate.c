@@ -66,7 +66,9 @@ Test(simulate, the_advice_fits_the_kernel) {
         {"block 32; repeat 900 { for j in 0..8 { mufu x[j], x[j] } }", "schedulers have no warp"},
         {"block 32; repeat 9000 { fadd x, x }", "more independent instructions"},
         {"grid 4096; buffer h 4; redg.f32 h[0]", "Atomics on one address"},
-        {"block 1024; repeat 300 { shfl x, x }", "fewer shuffles"},
+        {"block 1024; smem 4K; repeat 300 { shfl x, x }; sts shared[tid], x", "Fewer shuffles"},
+        {"grid 65536; buffer a 1G; for j in 0..4 { ldg x[j], a[hash(gid * 4 + j) % 256M] }",
+         "cover whole"},
         {"block 1024; smem 4K; repeat 300 { lds x, shared[tid] }", "no bank conflicts"},
         {"block 1024; smem 8K; repeat 300 { lds x, shared[2 * tid] }", "fewer bank conflicts"},
         {"repeat 50 { for j in 0..400 { ffma r[j], r[j] } }", "no more registers"},
@@ -74,6 +76,9 @@ Test(simulate, the_advice_fits_the_kernel) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         expect_contains(SMSIM_INPUT(cases[i][0], "--config", "h100", "-").out, cases[i][1]);
+    expect_contains(
+        SMSIM_INPUT("grid 65535; buffer a 256M; stg.128 a[gid], 1", "--config", "gtx280", "-").out,
+        "The path from the SMs to DRAM");
 }
 
 Test(simulate, a_failing_workload_is_a_row_and_stops_no_other) {

@@ -52,6 +52,18 @@ Test(sharing, a_wave_may_end_within_a_row) {
                 0.7);
 }
 
+#define BY_COLUMN "buffer a 256M; ldg.128 x, a[blockIdx.x * 256 + tid]"
+
+Test(sharing, rows_of_many_waves_read_their_data_again_unless_l2_holds_it) {
+    EXPECT_NEAR(megabytes_read("", "block 256; grid 65536, 2;" BY_COLUMN), 512, 10);
+    EXPECT_NEAR(megabytes_read("", "block 256; grid 4096, 8;" BY_COLUMN), 16, 1);
+    EXPECT_NEAR(
+        megabytes_read(
+            "", "block 256; grid 1057, 16;"
+                "buffer a 1G; for k in 0..16 { ldg.128 x, a[(blockIdx.y * 16 + k) * 256 + tid] }"),
+        1, 0.15);
+}
+
 Test(sharing, later_waves_fetch_again_only_what_l2_has_lost) {
     EXPECT_NEAR(megabytes_read("", "block 256; grid 64, 64;" PANELS), 8, 1);
     // Four waves each read all 4 MB of b.

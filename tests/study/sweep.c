@@ -143,7 +143,7 @@ Test(sweep, a_slip_is_refused_before_anything_runs) {
 Test(sweep, commas_that_may_separate_thousands_are_refused) {
     expect_failure(SMSIM("sweep", "--vary", "grid=16,384, 32,768", "chain"), 1,
                    "separate thousands");
-    expect_success(SMSIM("sweep", "--vary", "grid=1,2, 128", "chain"));
+    expect_success(SMSIM("sweep", "--vary", "block=64,128, 256", "chain"));
 }
 
 Test(sweep, bad_usage_exits_with_2) {

@@ -6,5 +6,5 @@ check: check-layers check-wasm check-docs check-install ## check layering, wasm,
 coverage: ## run the tests, and print the share of lines that they reach
 	$(RM) build/coverage/sim/*/*.gcda
 	$(MAKE) VARIANT=coverage BUILD=build/coverage CC=gcc test
-	@gcov -n -o build/coverage $(SOURCES:%.c=build/coverage/%.o) 2>/dev/null | \
-		sed -n "/^File 'sim.*\.c'/{N;s/File '\(.*\)'\nLines executed:/\1 /p}; \$$p"
+	@gcov -n $(SOURCES:%.c=build/coverage/%.o) >build/coverage/lines.txt
+	@sed -n "/^File 'sim.*\.c'/{N;s/File '\(.*\)'\nLines executed:/\1 /p}; \$$p" build/coverage/lines.txt

@@ -76,7 +76,6 @@ static void join_tally(Tally *tally, const Decoded *decoded, Cycle done) {
 }
 
 static Completion use_adu(Sm *sm, Warp *warp, const Decoded *decoded) {
-
     Operation operation = decoded->instruction->operation;
     bool arrives = (operation == OP_BARRIER || operation == OP_ARRIVE) && sm->effect.mask;
     Ticks arrival = pass_gate(warp->gate, sm->now, decoded->interval);
@@ -92,7 +91,6 @@ static Completion use_adu(Sm *sm, Warp *warp, const Decoded *decoded) {
 
 static Completion use_memory(Sm *sm, Warp *warp, const Decoded *decoded) {
     if (!sm->effect.mask) return (Completion){sm->now + 1, sm->now + 1};
-
     MemoryRequest request = {decoded->instruction, &sm->effect, warp->number,
                              warp->block->requester};
     MemoryTiming timing =

@@ -181,6 +181,7 @@ static bool probe_grid(Prober *prober, Text *warnings, Error *error) {
     Dim3 grid = prober->workload->launch.grid;
     int64_t lengths[AXES] = {grid.x, grid.y, grid.z}, stride = 1, middle = 0;
     int64_t count = grid.x > REFERENCE_BLOCKS ? REFERENCE_BLOCKS : max64(grid.x - 1, 1);
+    prober->sharers[0] = count_sharers(prober, 0);
     for (int i = 0; i < AXES; i++) {
         int64_t length = lengths[i], position = i ? length / 2 : (length - count + 1) / 2;
         Axis *axis = &prober->axes[i];
@@ -188,12 +189,13 @@ static bool probe_grid(Prober *prober, Text *warnings, Error *error) {
                        .length = length,
                        .in_wave = min64(length, max64(prober->wave / stride, 1))};
         axis->fresh = fresh_waves(axis, (double)dim3_count(grid) / (double)prober->wave);
-        axis->far = min64(count_sharers(prober, 1U << i).sms, position);
+        // The sets of axes whose last is this one.
+        for (unsigned axes = 1U << i; axes < 2U << i; axes++)
+            prober->sharers[axes] = count_sharers(prober, axes);
+        axis->far = min64(prober->sharers[1U << i].sms, position);
         middle += stride * position;
         stride *= length;
     }
-    for (unsigned axes = 0; axes < COUNT_OF(prober->sharers); axes++)
-        prober->sharers[axes] = count_sharers(prober, axes);
     int64_t work = 0;
     return compare_row(prober, middle, count, &work, error) &&
            compare_ends(prober, middle, work, warnings, error);

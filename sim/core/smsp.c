@@ -37,6 +37,7 @@ static ALWAYS_INLINE void make_ready(Smsp *smsp, Warp *warp, Cycle now) {
     warp->throttled_before = gate->throttled - max64(0, gate->opens - now);
     warp->held_before = held_cycles(smsp, gate);
     gate->ready |= warp->mask;
+    smsp->ready |= warp->mask;
 }
 
 static OUT_OF_LINE void wake_from_heap(Smsp *smsp, Cycle now) {
@@ -46,13 +47,11 @@ static OUT_OF_LINE void wake_from_heap(Smsp *smsp, Cycle now) {
         warp->stalls[warp->cause] += warp->other_until - warp->counted;
         warp->stalls[STALL_BARRIER] += now - warp->other_until;
         make_ready(smsp, warp, now);
-        smsp->ready |= warp->mask;
     }
 }
 
 static ALWAYS_INLINE void wake_warps(Smsp *smsp, Cycle now) {
-    uint64_t due = wheel_take(&smsp->wheel, smsp_clock(smsp, now));
-    for (smsp->ready |= due; due; due &= due - 1) {
+    for (uint64_t due = wheel_take(&smsp->wheel, smsp_clock(smsp, now)); due; due &= due - 1) {
         Warp *warp = smsp->warps[lowest_bit(due)];
         warp->stalls[STALL_WAIT] += now - warp->resolved;
         make_ready(smsp, warp, now);
@@ -127,6 +126,7 @@ static ALWAYS_INLINE bool ports_busy(const Sm *sm, const Smsp *smsp, Cycle now) 
 static OUT_OF_LINE Issued issue_further(Sm *sm, Smsp *smsp, Cycle now, Error *error) {
     for (int slot = 1; slot < sm->hardware.scheduler.issue_width && !ports_busy(sm, smsp, now);
          slot++) {
+        // Not eligible_warps: shut_units leaves out a gate that is shut for this cycle only.
         uint64_t eligible = 0;
         for (const Gate *gate = smsp->gates; gate < smsp->gates + UNIT_COUNT; gate++)
             if (gate->opens <= now) eligible |= gate->ready;

@@ -72,7 +72,7 @@ static MemoryTiming access_shared(Memory *memory, Ticks now, const MemoryRequest
                                   const Addresses *addresses) {
     const Hardware *hardware = memory->hardware;
     Operation operation = request->instruction->operation;
-    bool atomic = operation == OP_ATOMIC || operation == OP_REDUCE;
+    bool atomic = operation_is_atomic(operation);
     BankUse use = atomic ? BANKS_ATOMIC : operation == OP_LOAD ? BANKS_SHARED_LOAD : BANKS_PLAIN;
     Wavefronts wavefronts = banks_access((int)hardware->shared.banks, addresses,
                                          request->effect->mask, request->instruction->bytes, use);
@@ -244,7 +244,7 @@ static MemoryTiming access_global(Memory *memory, Ticks now, const MemoryRequest
 
     bool addressed = instruction->place == PLACE_NONE && lines.count > 0;
     bool cached = addressed && memory->l1.sets && !instruction->bypass_l1;
-    bool atomic = operation == OP_ATOMIC || operation == OP_REDUCE;
+    bool atomic = operation_is_atomic(operation);
     int repeats = atomic && addressed ? coalesce_most_repeats(&effect->addresses, effect->mask) : 1;
     L2Request line = {.place = instruction->place, .requester = request->requester};
     if (addressed && effect->space == SPACE_GLOBAL) line.buffer = &memory->buffers[effect->buffer];

@@ -46,6 +46,10 @@ typedef enum Operation {
     OP_ASYNC_COPY, // global to shared
 } Operation;
 
+static inline bool operation_is_atomic(Operation operation) {
+    return operation == OP_ATOMIC || operation == OP_REDUCE;
+}
+
 typedef enum Space { SPACE_GLOBAL, SPACE_SHARED, SPACE_LOCAL } Space;
 
 // A level that a coalesced global access always reaches, in place of an address.

@@ -81,7 +81,7 @@ static void describe_access(const Decoder *decoder, Instruction *record) {
                     !statement_has(statement, "SM");
     record->bypass_l1 =
         coherent || statement_has(statement, "BYPASS") || statement_has(statement, "MMIO");
-    bool atomic = record->operation == OP_ATOMIC || record->operation == OP_REDUCE;
+    bool atomic = operation_is_atomic(record->operation);
     record->flops = atomic && type_is_float(op->type);
     if (record->operation == OP_ATOMIC && !record->writes.count) record->operation = OP_REDUCE;
 }

@@ -118,8 +118,7 @@ void trials_for_architect(const Run *base, Trials *trials) {
         if (profile[i].stall_cycles[STALL_SELECTED] == 0) continue;
         pipes[instruction->pipe] = true;
         units[UNIT_ATOMIC] |=
-            instruction->pipe == PIPE_GLOBAL &&
-            (instruction->operation == OP_ATOMIC || instruction->operation == OP_REDUCE);
+            instruction->pipe == PIPE_GLOBAL && operation_is_atomic(instruction->operation);
     }
     units[UNIT_GLOBAL] = pipes[PIPE_GLOBAL];
 

@@ -22,6 +22,7 @@ typedef struct Bottleneck {
     const char *name, *subject, *advice;
 } Bottleneck;
 
+static const char fewer_bytes[] = "Only moving fewer bytes would be faster.";
 static const char fewer_operations[] = "Only fewer operations on that pipe would be faster.";
 
 static const Bottleneck units[] = {
@@ -38,10 +39,10 @@ static const Bottleneck units[] = {
     {"sfu", "The special-function pipe was", fewer_operations},
     {"tensor", "The tensor pipe was", fewer_operations},
     {"uniform", "The uniform pipe was", fewer_operations},
-    {"dram", "DRAM was", "Only moving fewer bytes would be faster."},
+    {"dram", "DRAM was", fewer_bytes},
     {"scattered_dram", "DRAM was",
      "It is slow on parts of lines; accesses that cover whole 128-byte lines would be faster."},
-    {"crossbar", "The path from the SMs to DRAM was", "Only moving fewer bytes would be faster."},
+    {"crossbar", "The path from the SMs to DRAM was", fewer_bytes},
     {"l2", "L2 was", "Reuse in L1 or shared memory, or better coalescing, would relieve it."},
     {"l2_atomics", "L2's atomic units were",
      "Atomics on one address go one by one; combine them within each warp or block first, or "

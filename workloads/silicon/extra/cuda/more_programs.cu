@@ -1,13 +1,5 @@
 // Application kernels of kinds that no other set has, written the ordinary way.
-// Buffers hold only zeros or ones, so kernels that need varied data add a hash to what they load.
-#define KERNEL extern "C" __global__ void
-#define GID (blockIdx.x * blockDim.x + threadIdx.x)
-
-__device__ inline unsigned scramble(unsigned h) {
-    h *= 2654435761u;
-    h = (h ^ h >> 15) * 2246822519u;
-    return h ^ h >> 13;
-}
+#include "programs.cuh"
 
 KERNEL ddot(double *out, const double *x, const double *y, int n) {
     __shared__ double part[256];

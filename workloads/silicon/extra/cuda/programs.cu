@@ -1,16 +1,8 @@
 // More kernels of the kind that courses and applications use, written the ordinary way.
-// Buffers hold only zeros or ones, so kernels that need varied data add a hash to what they load.
 #include <cuda_fp16.h>
 #include <cuda_pipeline.h>
 
-#define KERNEL extern "C" __global__ void
-#define GID (blockIdx.x * blockDim.x + threadIdx.x)
-
-__device__ inline unsigned scramble(unsigned h) {
-    h *= 2654435761u;
-    h = (h ^ h >> 15) * 2246822519u;
-    return h ^ h >> 13;
-}
+#include "programs.cuh"
 
 __device__ inline float warp_sum(float v) {
     for (int d = 16; d > 0; d /= 2) v += __shfl_xor_sync(~0u, v, d);

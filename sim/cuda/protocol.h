@@ -34,6 +34,7 @@ typedef enum CudaStatus {
     CUDA_COOPERATIVE_TOO_LARGE = 720,
     CUDA_CAPTURE_UNSUPPORTED = 900,
     CUDA_CAPTURE_INVALIDATED = 901,
+    CUDA_GRAPH_UPDATE_FAILED = 910,
     STATUS_STOP = -1, // smsim has said why the program cannot go on
 } CudaStatus;
 

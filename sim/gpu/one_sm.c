@@ -147,6 +147,7 @@ Engine *one_sm_create(Gpu *gpu, const BufferSharing *sharing) {
     one->gpu = gpu;
     one->runner = workload->open(workload, kernel->block_slots, kernel->work_budget);
     one->estimate = estimate_create(&gpu->hardware, workload, sharing, kernel->block_slots);
+    estimate_inherit_dirty(one->estimate, warmth_written_bytes(gpu->warmth));
     one->sm = sm_create(kernel, (SmLinks){.arena = &one->engine.arena,
                                           .port = estimate_port(one->estimate),
                                           .runner = one->runner,

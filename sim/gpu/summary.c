@@ -7,16 +7,18 @@ static double ratio(double part, double whole) {
     return whole > 0 ? part / whole : 0;
 }
 
-// The end of a launch reads state of its own, which enough traffic pushes out of L2.
-static Cycle launch_cycles(const Hardware *hardware, const MemoryCounters *memory) {
-    bool evicted = 2 * (memory->dram_read_bytes + memory->dram_write_bytes) > hardware->l2.bytes;
+// The end of a launch reads state of its own, which enough traffic pushes out of L2. Launches that
+// follow other work, with no flush between, were measured not to wait for it.
+static Cycle launch_cycles(const Gpu *gpu, const MemoryCounters *memory) {
+    const Hardware *hardware = &gpu->hardware;
+    bool evicted = !gpu->warmth->recent.count && 2 * (memory->dram_read_bytes + memory->dram_write_bytes) > hardware->l2.bytes;
     return hardware->launch.latency + (evicted ? hardware->launch.evicted_latency : 0);
 }
 
 static void add_time(const Gpu *gpu, const Counters *counters, Results *results) {
     const Hardware *hardware = &gpu->hardware;
     Ticks memory_idle = max64(counters->lsu.idle_at, counters->memory.idle_at);
-    results->launch_cycles = launch_cycles(hardware, &counters->memory);
+    results->launch_cycles = launch_cycles(gpu, &counters->memory);
     results->cycles = results->launch_cycles +
                       max64(counters->cycles, ticks_to_cycles(memory_idle + TICKS_PER_CYCLE - 1));
     results->active_cycles = counters->most_active_cycles;
@@ -172,7 +174,7 @@ static Evidence gather_evidence(const Gpu *gpu, const Counters *counters, const 
     Evidence evidence = {
         .busiest = *busy,
         .mean = *busy,
-        .launch_latency = launch_cycles(hardware, &counters->memory),
+        .launch_latency = launch_cycles(gpu, &counters->memory),
         .blocks = dim3_count(gpu->workload->launch.grid),
         .sms = hardware->gpu.sm_count,
         .largest_block =

@@ -96,3 +96,7 @@ int64_t warmth_held_bytes(const Warmth *warmth, const Buffer *buffer, bool writt
     }
     return bytes;
 }
+
+int64_t warmth_written_bytes(const Warmth *warmth) {
+    return warmth_held_bytes(warmth, &(Buffer){.bytes = UINT64_MAX}, true);
+}

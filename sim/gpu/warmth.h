@@ -28,5 +28,7 @@ void warmth_catch_up(Warmth *warmth, const Hardware *hardware);
 // For one SM: the bytes of a buffer that L2 holds, and of them those that were last written.
 int64_t warmth_held_bytes(const Warmth *warmth, const Buffer *buffer, bool written);
 
+int64_t warmth_written_bytes(const Warmth *warmth); // of all buffers
+
 // The bytes that L2 holds of data that many SMs use, since each partition keeps copies.
 int64_t warmth_capacity(const Hardware *hardware);

@@ -30,6 +30,9 @@ class Values(unittest.TestCase):
     def test_calls_and_their_errors(self) -> None:
         self.check("runtime")
 
+    def test_pools_graph_updates_and_warps_that_share_an_element(self) -> None:
+        self.check("updates")
+
     def test_a_stream_for_each_thread_and_only_ptx(self) -> None:
         self.check("runtime", "--nvcc", "--default-stream per-thread -arch=compute_90")
 

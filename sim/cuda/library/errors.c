@@ -45,6 +45,8 @@ static const ErrorNames errors[] = {
           "operation not permitted when stream is capturing"),
     NAMES(CUDA_CAPTURE_INVALIDATED, StreamCaptureInvalidated, STREAM_CAPTURE_INVALIDATED,
           "operation failed due to a previous error during capture"),
+    NAMES(CUDA_GRAPH_UPDATE_FAILED, GraphExecUpdateFailure, GRAPH_EXEC_UPDATE_FAILURE,
+          "the graph could not be updated"),
 };
 
 static const ErrorNames *names_of(CudaStatus status) {

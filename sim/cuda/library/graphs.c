@@ -107,6 +107,25 @@ API CudaStatus cudaGraphExecKernelNodeSetParams(Graph *ready, const Node *origin
     return noted(CUDA_INVALID_VALUE);
 }
 
+typedef enum Update { UPDATE_DONE, UPDATE_OTHER_SHAPE = 2, UPDATE_OTHER_KIND } Update;
+
+typedef struct UpdateResult {
+    Update update;
+    const Node *node, *after;
+} UpdateResult;
+
+API CudaStatus cudaGraphExecUpdate(Graph *ready, const Graph *graph, UpdateResult *result) {
+    if (!ready || !graph || !result) return noted(CUDA_INVALID_VALUE);
+    Node *const *old = ready->nodes.items, *const *new = graph->nodes.items;
+    *result = (UpdateResult){.update = ready->nodes.count == graph->nodes.count ? UPDATE_DONE : UPDATE_OTHER_SHAPE};
+    for (size_t i = 0; !result->update && i < graph->nodes.count; i++)
+        if (old[i]->work.perform != new[i]->work.perform)
+            *result = (UpdateResult){.update = UPDATE_OTHER_KIND, .node = new[i]};
+    if (result->update) return noted(CUDA_GRAPH_UPDATE_FAILED);
+    for (size_t i = 0; i < graph->nodes.count; i++) node_set(old[i], new[i]->work);
+    return CUDA_OK;
+}
+
 API CudaStatus cudaGraphAddMemcpyNode(Node **node, Graph *graph, Node *const *after, size_t count,
                                       const Copy3D *parameters) {
     Copy copy = copy_of_3d(parameters);

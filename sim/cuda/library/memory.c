@@ -1,8 +1,6 @@
 // Allocating and freeing, and what a pointer is.
 #include "cuda/library/memory.h"
 
-#include "cuda/library/streams.h"
-
 #include <errno.h>
 #include <string.h>
 #include <sys/mman.h>

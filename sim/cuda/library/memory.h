@@ -1,6 +1,6 @@
 // Device memory as the library sees it.
 #pragma once
-#include "cuda/library/connection.h"
+#include "cuda/library/streams.h"
 
 // The host's view of a range of either memory. A device pointer itself stays unmapped, so that
 // host code which follows one crashes, as it would with a GPU.
@@ -28,3 +28,5 @@ typedef struct PitchedPointer {
     void *pointer;
     size_t pitch, width, height;
 } PitchedPointer;
+
+API CudaStatus cudaMallocAsync(void **pointer, size_t bytes, Stream *stream);

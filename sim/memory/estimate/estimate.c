@@ -65,6 +65,10 @@ void estimate_destroy(Estimate *estimate) {
     free(estimate);
 }
 
+void estimate_inherit_dirty(Estimate *estimate, int64_t bytes) {
+    estimate->l2.bytes_dirtied = min64(bytes, estimate->l2.dirty_limit);
+}
+
 Port *estimate_port(Estimate *estimate) {
     return &estimate->port;
 }

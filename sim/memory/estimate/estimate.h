@@ -10,6 +10,9 @@ Estimate *estimate_create(const Hardware *hardware, const Workload *workload,
                           const BufferSharing *sharing, int block_slots);
 void estimate_destroy(Estimate *estimate);
 
+// Earlier work has written these bytes, and new writes push out those that are still dirty.
+void estimate_inherit_dirty(Estimate *estimate, int64_t bytes);
+
 Port *estimate_port(Estimate *estimate);
 
 // From now on the requests of this slot stand for those of as many SMs.

@@ -58,20 +58,22 @@ VECTORISED void compute_constant(const Op *op, const Inputs *restrict in, Output
 
 // The third source has the last lane of a segment in its low byte, and in the next the bits of a
 // lane's number that say which segment it is in.
-void compute_shuffle(const Op *op, const Inputs *restrict in, Outputs *restrict out) {
-    bool up = op_has(op, FLAG_UP), down = op_has(op, FLAG_DOWN), butterfly = op_has(op, FLAG_BFLY);
+VECTORISED void compute_shuffle(const Op *op, const Inputs *restrict in, Outputs *restrict out) {
+    // As masks, so that the loop has no branch.
+    int up = -op_has(op, FLAG_UP), down = -op_has(op, FLAG_DOWN), butterfly = -op_has(op, FLAG_BFLY);
+    int indexed = ~(up | down | butterfly);
     uint32_t in_range = 0;
+    Lanes sources;
     FOR_LANES(i) {
         int operand = (int)(in->low[1][i] & 31), segment = (int)(in->low[2][i] >> 8 & 31);
         int limit = (i & segment) | ((int)(in->low[2][i] & 31) & ~segment);
-        int from = up          ? i - operand
-                   : down      ? i + operand
-                   : butterfly ? i ^ operand
-                               : (i & segment) | (operand & ~segment);
-        bool valid = up ? from >= limit : from <= limit;
-        out->words[0][i] = in->low[0][valid ? from : i];
+        int from = (up & (i - operand)) | (down & (i + operand)) | (butterfly & (i ^ operand)) |
+                   (indexed & ((i & segment) | (operand & ~segment)));
+        bool valid = ((from - limit) ^ up) - up <= 0;
+        sources[i] = (uint32_t)(valid ? from : i);
         in_range |= lane_bit_if(i, valid);
     }
+    FOR_LANES(i) out->words[0][i] = in->low[0][sources[i]];
     out->predicates[0] = in_range;
 }
 

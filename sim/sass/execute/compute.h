@@ -16,6 +16,7 @@ bool atomic_apply(const Op *op, void *memory, const void *operand, const void *s
 
 // formats.c. To FP32, real_bits rounds in the host's mode.
 double real_value(Type type, uint64_t bits);
+void real_values(Type type, const uint32_t *restrict bits, double *restrict values); // of all lanes
 uint64_t real_bits(Type type, double value, Rounding rounding);
 double real_whole(double value, Rounding rounding);
 double real_largest(Type type);                                // of a type narrower than FP32

@@ -67,11 +67,32 @@ static inline void map_lanes(const Op *op, const Inputs *in, Outputs *out,
     }
 }
 
+// The common conversions, where the host's give the same bits. Returns false for the others.
+VECTORISED static bool convert_at_once(const Op *op, const Inputs *restrict in,
+                                       Outputs *restrict out) {
+    const uint32_t *low = in->low[0];
+    Type from = op->source_type, to = op->type;
+    uint32_t odd = 0;
+    if (from == TYPE_S32 && to == TYPE_F32) {
+        FOR_LANES(i) out->words[0][i] = float_bits((float)(int32_t)low[i]);
+    } else if (from == TYPE_F32 && to == TYPE_F64 && !op_has(op, FLAG_FTZ)) {
+        FOR_LANES(i) output_pair(out, i, double_bits(as_float(low[i])));
+        FOR_LANES(i) odd |= isnan(as_float(low[i]));
+    } else if (from == TYPE_F64 && to == TYPE_F32 && !op_has(op, FLAG_FTZ)) {
+        FOR_LANES(i) out->words[0][i] = float_bits((float)as_double(input_pair(in, 0, i)));
+        FOR_LANES(i) odd |= isnan(as_float(out->words[0][i]));
+    } else if (from == TYPE_F32 && (to == TYPE_S32 || to == TYPE_U32) &&
+               op->rounding == ROUND_TO_ZERO) {
+        FOR_LANES(i) odd |= low[i] >= float_bits(0x1p31F); // or negative
+        if (!odd) FOR_LANES(i) out->words[0][i] = (uint32_t)(int32_t)as_float(low[i]);
+    } else {
+        return false;
+    }
+    return !odd;
+}
+
 void compute_convert(const Op *op, const Inputs *restrict in, Outputs *restrict out) {
-    if (op->type == TYPE_F32 && op->source_type == TYPE_S32)
-        FOR_LANES(i) out->words[0][i] = float_bits((float)(int32_t)in->low[0][i]);
-    else
-        map_lanes(op, in, out, convert);
+    if (!convert_at_once(op, in, out)) map_lanes(op, in, out, convert);
 }
 
 void compute_round(const Op *op, const Inputs *restrict in, Outputs *restrict out) {

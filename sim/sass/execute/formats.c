@@ -54,6 +54,22 @@ double real_value(Type type, uint64_t bits) {
     }
 }
 
+VECTORISED void real_values(Type type, const uint32_t *restrict bits, double *restrict values) {
+    if (type == TYPE_F32) {
+        FOR_LANES(i) values[i] = as_float(bits[i]);
+        return;
+    }
+    uint32_t odd = type != TYPE_F16 && type != TYPE_BF16;
+    Format format = narrow_format(type);
+    float scale = as_float((uint32_t)(254 - bias(format)) << 23);
+    FOR_LANES(i) {
+        uint32_t magnitude = bits[i] & 0x7fff;
+        odd |= magnitude > format.largest;
+        values[i] = (double)as_float(bits[i] >> 15 << 31 | magnitude << (23 - format.fraction_bits)) * scale;
+    }
+    if (odd) FOR_LANES(i) values[i] = real_value(type, bits[i]);
+}
+
 // Compilers expand floor into a subtraction, whose zero has the wrong sign when rounding down.
 double real_whole(double value, Rounding rounding) {
     switch (rounding) {

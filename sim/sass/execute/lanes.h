@@ -52,6 +52,25 @@ LANE_HELPER void lanes_fill(uint32_t *lanes, uint32_t value) {
     FOR_LANES(lane) lanes[lane] = value;
 }
 
+// memcpy would move 16 bytes at a time, and a wider load of what narrower stores wrote must wait.
+LANE_HELPER void lanes_copy(void *restrict to, const void *restrict from) {
+    typedef uint32_t Eight __attribute__((vector_size(32), aligned(1), may_alias));
+    Eight *wide = to;
+    const Eight *given = from;
+    wide[0] = given[0];
+    wide[1] = given[1];
+    wide[2] = given[2];
+    wide[3] = given[3];
+}
+
+// Replaces the lanes of the mask.
+LANE_HELPER void lanes_put(uint32_t *restrict to, const uint32_t *restrict from, uint32_t mask) {
+    if (mask == ALL_LANES)
+        lanes_copy(to, from);
+    else
+        FOR_LANES(i) to[i] = lane_choose(mask, i, from[i], to[i]);
+}
+
 LANE_HELPER uint64_t join_words(uint32_t low, uint32_t high) {
     return (uint64_t)high << 32 | low;
 }

@@ -3,6 +3,8 @@
 #include "sass/execute/compute.h"
 #include "sass/execute/machine.h"
 
+#include <math.h>
+
 enum { COLUMNS = 8, MAX_ROWS = 16 };
 
 void matrix_transpose(uint32_t *lanes) {
@@ -31,15 +33,25 @@ void compute_move_matrix(const Op *op, const Inputs *restrict in, Outputs *restr
     }
 }
 
-// The nth value that a lane holds of a fragment, in which each has that many bits.
-static double element(const WarpValues *warp, const Value *fragment, Type type, int bits, int lane,
-                      int n) {
+typedef double LaneValues[WARP_SIZE];
+
+// The nth value that each lane holds of a fragment, in which each has that many bits.
+static void read_elements(const WarpValues *warp, const Value *fragment, Type type, int bits, int n,
+                          double *values) {
     int bit = n * bits;
-    uint64_t word = values_word(warp, fragment, bit / 32)[lane] >> bit % 32;
-    if (bits == 64)
-        word = join_words((uint32_t)word, values_word(warp, fragment, bit / 32 + 1)[lane]);
-    if (type == TYPE_E2M1 && bits == 8) word >>= 2; // FP4 is in the middle of its byte
-    return type_is_float(type) ? real_value(type, word) : (double)type_extend(type, word);
+    const uint32_t *low = values_word(warp, fragment, bit / 32);
+    if (bits == 64) {
+        const uint32_t *high = values_word(warp, fragment, bit / 32 + 1);
+        FOR_LANES(i) values[i] = as_double(join_words(low[i], high[i]));
+        return;
+    }
+    int shift = bit % 32 + (type == TYPE_E2M1 && bits == 8 ? 2 : 0); // FP4 is in its byte's middle
+    Lanes words;
+    FOR_LANES(i) words[i] = low[i] >> shift;
+    if (type_is_float(type))
+        real_values(type, words, values);
+    else
+        FOR_LANES(i) values[i] = (double)type_extend(type, words[i]);
 }
 
 typedef double Row[MAX_TENSOR_DEPTH];
@@ -51,9 +63,11 @@ static void read_factor(const Op *op, const WarpValues *warp, int source, int ro
     int run = (int)max64(1, 32 / tensor->bits), halves = rows / 8;
     for (int n = 0; n < rows * depth / WARP_SIZE; n++) {
         int word = n / run, first = word / halves * 4 * run + n % run;
-        FOR_LANES(lane)
-        factor[word % halves * 8 + lane / 4][first + lane % 4 * run] =
-            element(warp, &op->sources[source], tensor->factors[source], tensor->bits, lane, n);
+        LaneValues values;
+        read_elements(warp, &op->sources[source], tensor->factors[source], tensor->bits, n, values);
+        for (int row = 0; row < 8; row++)
+            for (int part = 0; part < 4; part++)
+                factor[word % halves * 8 + row][first + part * run] = values[4 * row + part];
     }
 }
 
@@ -97,31 +111,43 @@ static void scale_factors(const Op *op, const Inputs *in, Row *a, Row *b) {
                   b[column]);
 }
 
-static double given_sum(const Op *op, const WarpValues *warp, int lane, int n) {
-    return element(warp, &op->sources[2], op->type, type_bits(op->type), lane, n);
+static void read_sums(const Op *op, const WarpValues *warp, int n, double *sums) {
+    read_elements(warp, &op->sources[2], op->type, type_bits(op->type), n, sums);
 }
 
-// The nth of a lane's results. The words start as zeros.
-static void output_sum(const Op *op, Outputs *out, int lane, int n, double sum) {
-    uint64_t bits = 0;
-    if (type_is_float(op->type)) {
-        bits = real_bits(op->type, sum, ROUND_NEAREST);
-    } else {
-        int64_t whole = (int64_t)sum;
-        bits = (uint32_t)(op_has(op, FLAG_SAT) ? max64(INT32_MIN, min64(whole, INT32_MAX)) : whole);
-    }
+static uint64_t sum_bits(const Op *op, double sum) {
+    if (op->type == TYPE_F32 && !isnan(sum)) return float_bits((float)sum);
+    if (type_is_float(op->type)) return real_bits(op->type, sum, ROUND_NEAREST);
+    int64_t whole = (int64_t)sum;
+    return (uint32_t)(op_has(op, FLAG_SAT) ? max64(INT32_MIN, min64(whole, INT32_MAX)) : whole);
+}
+
+// The nth of each lane's results. The words start as zeros.
+static void output_sums(const Op *op, Outputs *out, int n, const double *sums) {
     int bit = n * type_bits(op->type);
-    out->words[bit / 32][lane] |= (uint32_t)(bits << bit % 32);
-    if (op->type == TYPE_F64) out->words[bit / 32 + 1][lane] = (uint32_t)(bits >> 32);
+    FOR_LANES(lane) {
+        uint64_t bits = sum_bits(op, sums[lane]);
+        out->words[bit / 32][lane] |= (uint32_t)(bits << bit % 32);
+        if (op->type == TYPE_F64) out->words[bit / 32 + 1][lane] = (uint32_t)(bits >> 32);
+    }
+}
+
+// Eight rows of A by every other column of B, which is one result in each lane.
+VECTORISED static void add_products(const Op *op, Row *a, Row *b, double *restrict sums) {
+    bool differs = op_has(op, FLAG_XOR);
+    for (int k = 0; k < op->tensor.depth; k++) {
+        double columns[4] = {b[0][k], b[2][k], b[4][k], b[6][k]};
+        for (int row = 0; row < 8 && differs; row++)
+            for (int i = 0; i < 4; i++) sums[4 * row + i] += a[row][k] != columns[i];
+        for (int row = 0; row < 8 && !differs; row++)
+            for (int i = 0; i < 4; i++) sums[4 * row + i] += a[row][k] * columns[i];
+    }
 }
 
 // Sums in double precision and rounds once, which the hardware only approaches.
 void compute_tensor(const Op *op, const Inputs *restrict in, Outputs *restrict out) {
     const Tensor *tensor = &op->tensor;
     Row a[MAX_ROWS], b[COLUMNS];
-    size_t row_bytes = tensor->depth * sizeof(double);
-    for (int row = 0; row < MAX_ROWS; row++) memset(a[row], 0, row_bytes);
-    for (int column = 0; column < COLUMNS; column++) memset(b[column], 0, row_bytes);
     read_factor(op, in->warp, 0, tensor->rows, tensor->depth >> tensor->sparse, a);
     read_factor(op, in->warp, 1, COLUMNS, tensor->depth, b);
     for (int row = 0; tensor->sparse && row < tensor->rows; row++)
@@ -129,41 +155,39 @@ void compute_tensor(const Op *op, const Inputs *restrict in, Outputs *restrict o
     if (tensor->scale_count) scale_factors(op, in, a, b);
 
     memset(out->words, 0, sizeof out->words);
-    bool differs = op_has(op, FLAG_XOR);
-    FOR_LANES(lane) {
-        for (int n = 0; n < tensor->rows * COLUMNS / WARP_SIZE; n++) {
-            const double *row = a[n / 2 * 8 + lane / 4], *column = b[lane % 4 * 2 + n % 2];
-            double sum = given_sum(op, in->warp, lane, n);
-            for (int k = 0; k < tensor->depth; k++)
-                sum += differs ? row[k] != column[k] : row[k] * column[k];
-            output_sum(op, out, lane, n, sum);
-        }
+    for (int n = 0; n < tensor->rows * COLUMNS / WARP_SIZE; n++) {
+        LaneValues sums;
+        read_sums(op, in->warp, n, sums);
+        add_products(op, &a[(ptrdiff_t)n / 2 * 8], &b[n % 2], sums);
+        output_sums(op, out, n, sums);
     }
 }
 
 // Element k of a row of A or a column of B, for the product that the lane is part of.
-static double quad_element(const Op *op, const WarpValues *warp, int source, int lane, int line,
-                           int k) {
-    bool transposed = op->tensor.transposed[source];
+static double quad_element(LaneValues *fragment, bool transposed, int lane, int line, int k) {
     int holder = lane % 16 / 4 * 4 + line / 4 * 16 + (transposed ? k : line % 4);
-    return element(warp, &op->sources[source], TYPE_F16, 16, holder, transposed ? line % 4 : k);
+    return fragment[transposed ? line % 4 : k][holder];
 }
 
 // Volta's four products of 8x8x4, each on a quad and the same quad of the warp's other half. Of a
 // lane's eight results, `selector` says which two words this step makes.
 void compute_quad_tensor(const Op *op, const Inputs *restrict in, Outputs *restrict out) {
     int count = op->type == TYPE_F16 ? 4 : 2;
+    LaneValues factors[2][4], sums;
+    for (int source = 0; source < 2; source++)
+        for (int n = 0; n < 4; n++)
+            read_elements(in->warp, &op->sources[source], TYPE_F16, 16, n, factors[source][n]);
     memset(out->words, 0, 2 * sizeof(Lanes));
-    FOR_LANES(lane) {
-        for (int n = 0; n < count; n++) {
-            int place = (op->selector * count + n) % 8;
+    for (int n = 0; n < count; n++) {
+        int place = (op->selector * count + n) % 8;
+        read_sums(op, in->warp, n, sums);
+        FOR_LANES(lane) {
             int row = lane / 16 * 4 + (count == 4 ? lane % 4 : lane % 2 + (place & 2));
             int column = count == 4 ? place : (place & 5) + (lane & 2);
-            double sum = given_sum(op, in->warp, lane, n);
             for (int k = 0; k < 4; k++)
-                sum += quad_element(op, in->warp, 0, lane, row, k) *
-                       quad_element(op, in->warp, 1, lane, column, k);
-            output_sum(op, out, lane, n, sum);
+                sums[lane] += quad_element(factors[0], op->tensor.transposed[0], lane, row, k) *
+                              quad_element(factors[1], op->tensor.transposed[1], lane, column, k);
         }
+        output_sums(op, out, n, sums);
     }
 }

@@ -206,6 +206,7 @@ Runner *program_open(const Workload *workload, int block_slots, int64_t step_bud
     for (size_t i = 0; i < count; i++) {
         WarpValues *warp = &machine->warps[i];
         uint32_t *first_row = machine->registers[i / WARPS_PER_ROW * REGISTER_COUNT];
+        first_row += -(uintptr_t)first_row % sizeof(Lanes) / sizeof(uint32_t); // on whole lines
         warp->registers = (RegisterRow *)&first_row[i % WARPS_PER_ROW * WARP_SIZE];
         warp->doubts = &machine->doubts[i * LOCATION_COUNT];
         warp->block = &machine->blocks[i / per_block];

@@ -62,8 +62,8 @@ LANE_HELPER void read_source(Machine *machine, const WarpValues *warp, const Op 
         if (wide) high = scratch[1];
     }
     if (source->altered) {
-        if (low != scratch[0]) memcpy(scratch[0], low, sizeof(Lanes));
-        if (wide && high != scratch[1]) memcpy(scratch[1], high, sizeof(Lanes));
+        if (low != scratch[0]) lanes_copy(scratch[0], low);
+        if (wide && high != scratch[1]) lanes_copy(scratch[1], high);
         alter(source, scratch);
         low = scratch[0];
         if (wide) high = scratch[1];
@@ -115,18 +115,11 @@ static void record_doubts(WarpValues *warp, const Op *op, const Outputs *out, ui
     warp->has_doubts = true;
 }
 
-LANE_HELPER void blend(uint32_t *restrict to, const uint32_t *restrict from, uint32_t mask) {
-    if (mask == ALL_LANES)
-        memcpy(to, from, sizeof(Lanes));
-    else
-        FOR_LANES(i) to[i] = lane_choose(mask, i, from[i], to[i]);
-}
-
 LANE_HELPER void commit(WarpValues *warp, const Op *op, const Outputs *outputs, uint32_t mask) {
     uint32_t written = op->uniform ? ALL_LANES : mask;
     if (op->result.first != ZERO_REGISTER)
         for (int word = 0; word < op->result.words; word++)
-            blend(warp->registers[op->result.first + word], outputs->words[word], written);
+            lanes_put(warp->registers[op->result.first + word], outputs->words[word], written);
     for (int i = 0; i < op->verdict_count; i++) {
         uint32_t *predicate = &warp->predicates[op->verdicts[i]];
         uint32_t lanes = op->verdicts[i] < FIRST_UNIFORM_PREDICATE ? mask : written;
@@ -139,7 +132,7 @@ LANE_HELPER void commit(WarpValues *warp, const Op *op, const Outputs *outputs, 
 VECTORISED void values_commit(WarpValues *warp, const Op *op, const Outputs *outputs,
                               uint32_t mask) {
     for (int word = 0; value_is_register(&op->upper) && word < op->upper.words; word++)
-        blend(warp->registers[op->upper.first + word], outputs->words[op->result.words + word],
+        lanes_put(warp->registers[op->upper.first + word], outputs->words[op->result.words + word],
               mask);
     commit(warp, op, outputs, mask);
 }

@@ -21,6 +21,7 @@ static Resident create_resident(Worker *worker) {
     size_t warps = (size_t)machine->warps_per_block;
     return (Resident){.machine = machine,
                       .awaited = NEW(int8_t, warps),
+                      .stored = NEW(bool, warps),
                       .shared = NEW(uint8_t, program->shared_bytes),
                       .stacks = NEW(uint8_t, warps * stack_bytes_of_warp(program)),
                       .lowest_local = (uint64_t)program->workload.local_bytes,
@@ -57,6 +58,7 @@ static bool start_block(Worker *worker) {
     resident->block = worker->next_block++;
     resident->running = resident->machine->warps_per_block;
     memset(resident->awaited, NO_BARRIER, (size_t)resident->running);
+    memset(resident->stored, false, (size_t)resident->running);
     memset(resident->barriers, 0, sizeof resident->barriers);
     clear_memory(plan, resident);
     return runner->start_block(runner, 0, resident->block, &worker->error);
@@ -227,6 +229,7 @@ void blocks_release(Worker *worker) {
         Resident *resident = &worker->residents.items[i];
         resident->machine->runner.close(&resident->machine->runner);
         free(resident->awaited);
+        free(resident->stored);
         free(resident->shared);
         free(resident->stacks);
         free(resident->shadows);

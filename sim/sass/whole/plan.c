@@ -95,7 +95,8 @@ static StepKind plan_step(Plan *plan, Step *step, const Op *op) {
     case ACTION_NONE: return STEP_NOTHING;
     case ACTION_COMPUTE: return plan_computation(plan, step, op);
     case ACTION_LOAD: return plain && op->result.first < ZERO_REGISTER ? STEP_LOAD : STEP_GENERAL;
-    case ACTION_STORE: return plain ? STEP_STORE : STEP_GENERAL;
+    case ACTION_STORE:
+        return !plain ? STEP_GENERAL : op->space == SPACE_GLOBAL ? STEP_GLOBAL_STORE : STEP_STORE;
     case ACTION_BRANCH:
         step->result = op->target;
         return op_has(op, FLAG_DIV) || op_has(op, FLAG_CONV) || op->condition_count ? STEP_GENERAL

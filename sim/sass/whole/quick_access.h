@@ -105,13 +105,6 @@ LANE_HELPER bool are_strided(const uint32_t *offsets, uint32_t stride) {
     return !misfits;
 }
 
-LANE_HELPER void put_lanes(uint32_t *restrict to, const uint32_t *restrict from, uint32_t mask) {
-    if (mask == ALL_LANES)
-        FOR_LANES(i) to[i] = from[i];
-    else
-        FOR_LANES(i) to[i] = lane_choose(mask, i, from[i], to[i]);
-}
-
 // `count` is a constant, so that each width gets its own code.
 LANE_HELPER void load_words(const Places *places, RegisterRow *to, uint32_t mask, const int count) {
     uint32_t interleaved[4 * WARP_SIZE];
@@ -121,7 +114,7 @@ LANE_HELPER void load_words(const Places *places, RegisterRow *to, uint32_t mask
         memcpy(interleaved, first, sizeof(uint32_t) * count);
         for (int word = 0; word < count; word++) lanes_fill(words[word], interleaved[word]);
     } else if (count == 1 && are_strided(places->offsets, sizeof(uint32_t))) {
-        FOR_LANES(i) memcpy(&words[0][i], first + sizeof(uint32_t) * i, sizeof(uint32_t));
+        lanes_copy(words[0], first);
     } else {
         FOR_LANES(i)
         memcpy(&interleaved[(ptrdiff_t)i * count], places->memory + places->offsets[i],
@@ -129,17 +122,41 @@ LANE_HELPER void load_words(const Places *places, RegisterRow *to, uint32_t mask
         FOR_LANES(i)
         for (int word = 0; word < count; word++) words[word][i] = interleaved[i * count + word];
     }
-    for (int word = 0; word < count; word++) put_lanes(to[word], words[word], mask);
+    for (int word = 0; word < count; word++) lanes_put(to[word], words[word], mask);
+}
+
+// The two loads that tiles are read with: a row of words, or one element for all lanes.
+LANE_HELPER bool load_from_tile(Worker *worker, const Op *op) {
+    const Program *program = worker->plan->program;
+    const uint32_t *base = word_of(worker->warp, &op->address.base, 0);
+    uint32_t stride = base[1] - base[0];
+    bool is_row = stride << op->address.shift == 4 && op->bytes == 4;
+    if (stride ? !is_row || !are_strided(base, stride) : !are_strided(base, 0)) return false;
+    uint32_t first =
+        (base[0] << op->address.shift) + (uint32_t)added_to_base(worker->warp, &op->address);
+    if (first < program->shared_start || first & (op->bytes - 1U) ||
+        (uint64_t)first + (is_row ? sizeof(Lanes) : op->bytes) > program->shared_bytes)
+        return false;
+    const uint32_t *from = (const uint32_t *)(worker->resident->shared + first);
+    RegisterRow *to = &worker->warp->registers[op->result.first];
+    if (is_row)
+        lanes_copy(*to, from);
+    else
+        for (int word = 0; word < op->bytes / 4; word++) lanes_fill(to[word], from[word]);
+    return true;
 }
 
 LANE_HELPER bool quick_load(Worker *worker, const Step *step, const Op *op, uint32_t pc,
                             uint32_t mask) {
+    if (op->space == SPACE_SHARED && mask == ALL_LANES && op->bytes >= 4 && !step->watched &&
+        load_from_tile(worker, op))
+        return true;
     Places places;
     if (!locate(worker, op, pc, mask, &places)) return false;
     if (places.use)
         places.use->steers |= step->steers;
     else if (step->watched)
-        FOR_LANES_IN(i, mask) races_note_load(worker, pc, places.offsets[i], op->bytes);
+        races_note_loads(worker, pc, places.offsets, mask, op->bytes);
     RegisterRow *to = &worker->warp->registers[op->result.first];
     if (op->bytes == 4) {
         load_words(&places, to, mask, 1);
@@ -164,11 +181,12 @@ LANE_HELPER bool store_lanes(Worker *worker, const Places *places, const Op *op,
     for (int word = 0; word < 4; word++) data[word] = word_of(worker->warp, op->sources, word);
     bool watched = !places->use && worker->plan->steps[pc].watched;
     uint32_t changed = 0;
-    if (bytes == 4 && mask == ALL_LANES && !watched && are_strided(places->offsets, 4)) {
+    if (bytes == 4 && mask == ALL_LANES && are_strided(places->offsets, 4)) {
         Lanes old;
-        memcpy(old, places->memory + places->offsets[0], sizeof old);
+        if (watched) races_note_store(worker, pc, places->offsets[0], data[0], sizeof old);
+        lanes_copy(old, places->memory + places->offsets[0]);
         FOR_LANES(i) changed |= old[i] ^ data[0][i];
-        memcpy(places->memory + places->offsets[0], data[0], sizeof old);
+        lanes_copy(places->memory + places->offsets[0], data[0]);
         return changed;
     }
     FOR_LANES_IN(i, mask) {

@@ -76,7 +76,7 @@ static bool clashes(Visit earlier, Visit now) {
 }
 
 // Cooperative groups keep order in the reserved shared memory by means of their own.
-static void note_race(Worker *worker, uint32_t address, Visit store, Visit load) {
+static OUT_OF_LINE void note_race(Worker *worker, uint32_t address, Visit store, Visit load) {
     const Program *program = worker->plan->program;
     uint32_t own = address - program->own_shared_start;
     if (worker->race.block >= 0 || own >= launch_shared_bytes(&program->workload.launch)) return;
@@ -94,6 +94,15 @@ void races_note_load(Worker *worker, uint32_t pc, uint32_t address, size_t bytes
         Shadow *shadow = &worker->resident->shadows[at / 4];
         if (clashes(shadow->store, now)) note_race(worker, at, shadow->store, now);
         if (!is_of_this_stretch(shadow->load, now)) shadow->load = now;
+    }
+}
+
+INLINE_CALLEES void races_note_loads(Worker *worker, uint32_t pc, const uint32_t *addresses,
+                                     uint32_t mask, size_t bytes) {
+    uint32_t last = UINT32_MAX;
+    FOR_LANES_IN(i, mask) {
+        if (addresses[i] != last) races_note_load(worker, pc, addresses[i], bytes);
+        last = addresses[i];
     }
 }
 

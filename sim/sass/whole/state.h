@@ -21,6 +21,7 @@ typedef enum StepKind {
     STEP_BRANCH,
     STEP_LOAD,
     STEP_STORE,
+    STEP_GLOBAL_STORE,
 } StepKind;
 
 enum { STEP_SOURCES = 4 };
@@ -76,6 +77,7 @@ typedef struct Resident {
     int64_t block;
     int running;     // warps
     int8_t *awaited; // each warp's barrier
+    bool *stored;    // whether each warp has come to a global store
     struct {
         int arrived, expected; // warps; all that are running if none are expected
     } barriers[MAX_BARRIERS];
@@ -164,6 +166,8 @@ uint8_t *direct_bytes(const Worker *worker, int lane, uint64_t generic, size_t b
 // races.c
 void races_choose_watched(Plan *plan);
 void races_note_load(Worker *worker, uint32_t pc, uint32_t address, size_t bytes);
+void races_note_loads(Worker *worker, uint32_t pc, const uint32_t *addresses, uint32_t mask,
+                      size_t bytes);
 void races_note_store(Worker *worker, uint32_t pc, uint32_t address, const void *value,
                       size_t bytes);
 void races_describe(const Program *program, const Race *race, Text *warnings);

@@ -26,7 +26,7 @@ LANE_HELPER void fuse(const Step *step, uint32_t *const *bases, uint32_t mask) {
         uint32_t bits = float_bits(value);
         result[i] = (int32_t)(bits & FLOAT_NAN) > FLOAT_INFINITY ? FLOAT_NAN : bits;
     }
-    put_lanes(bases[0] + step->result, result, mask);
+    lanes_put(bases[0] + step->result, result, mask);
 }
 
 LANE_HELPER void add(const Step *step, uint32_t *const *bases, uint32_t mask) {
@@ -34,7 +34,7 @@ LANE_HELPER void add(const Step *step, uint32_t *const *bases, uint32_t mask) {
     Lanes result;
     FOR_LANES(i)
     result[i] = with_sign(a[i], flips[0]) + with_sign(b[i], flips[1]) + with_sign(c[i], flips[2]);
-    put_lanes(bases[0] + step->result, result, mask);
+    lanes_put(bases[0] + step->result, result, mask);
 }
 
 LANE_HELPER void multiply_add(const Step *step, uint32_t *const *bases, uint32_t mask) {
@@ -42,7 +42,7 @@ LANE_HELPER void multiply_add(const Step *step, uint32_t *const *bases, uint32_t
     Lanes result;
     FOR_LANES(i)
     result[i] = with_sign(a[i] * b[i], flips[0] ^ flips[1]) + with_sign(c[i], flips[2]);
-    put_lanes(bases[0] + step->result, result, mask);
+    lanes_put(bases[0] + step->result, result, mask);
 }
 
 LANE_HELPER void multiply_wide(const Step *step, uint32_t *const *bases, uint32_t mask) {
@@ -57,15 +57,15 @@ LANE_HELPER void multiply_wide(const Step *step, uint32_t *const *bases, uint32_
                   (low[i] < add_low[i]);
     }
     RegisterRow *result = (RegisterRow *)(bases[0] + step->result);
-    put_lanes(result[0], low, mask);
-    put_lanes(result[1], high, mask);
+    lanes_put(result[0], low, mask);
+    lanes_put(result[1], high, mask);
 }
 
 LANE_HELPER void move(const Step *step, uint32_t *const *bases, uint32_t mask) {
     Lanes words[STEP_SOURCES];
     for (int word = 0; word < step->words; word++) FOR_LANES(i) words[word][i] = SOURCE(word)[i];
     RegisterRow *result = (RegisterRow *)(bases[0] + step->result);
-    for (int word = 0; word < step->words; word++) put_lanes(result[word], words[word], mask);
+    for (int word = 0; word < step->words; word++) lanes_put(result[word], words[word], mask);
 }
 
 // Goes on while the steps are quick, and at most to the end of the turn. Returns how many it ran.
@@ -91,6 +91,9 @@ VECTORISED static int run_quickly(Worker *worker, int allowance) {
         case STEP_MULTIPLY_WIDE: multiply_wide(step, bases, written); break;
         case STEP_FUSED: fuse(step, bases, written); break;
         case STEP_LOAD: quick = quick_load(worker, step, &ops[pc], pc, mask); break;
+        case STEP_GLOBAL_STORE:
+            quick = worker->resident->stored[warp->number] && quick_store(worker, &ops[pc], pc, mask);
+            break;
         case STEP_STORE: quick = quick_store(worker, &ops[pc], pc, mask); break;
         case STEP_BRANCH:
             quick = mask == active;
@@ -121,6 +124,15 @@ static Pause fail(Worker *worker, uint32_t pc) {
     return PAUSE_FAILED;
 }
 
+// On a GPU the warps of a block start together, so all load before any stores. Kernels in which
+// several warps compute the same element rely on that.
+static bool comes_to_first_store(Worker *worker) {
+    bool *stored = &worker->resident->stored[worker->warp->number], first = !*stored;
+    *stored = true;
+    worker->changes += first;
+    return first;
+}
+
 Pause steps_run(Worker *worker, Effect *effect) {
     WarpValues *warp = worker->warp;
     Runner *runner = &worker->resident->machine->runner;
@@ -129,7 +141,10 @@ Pause steps_run(Worker *worker, Effect *effect) {
         int done = warp->has_doubts ? 0 : run_quickly(worker, left);
         left -= done;
         uint32_t pc = warp->pc;
-        worker->instructions += done + 1;
+        worker->instructions += done;
+        if (plan->steps[pc].kind == STEP_GLOBAL_STORE && comes_to_first_store(worker))
+            return PAUSE_TURN;
+        worker->instructions++;
         Pc next = runner->execute(runner, warp->number, effect, &worker->error);
         if (next == PC_FAILED || worker->stored_blame) return fail(worker, pc);
         if (next == PC_ENDED) return PAUSE_ENDED;

@@ -5,7 +5,7 @@ SPEED = python3 -B workloads/bench/speed.py $(PROGRAM) $(if $(ACCEL_SIM),--accel
 IDENTICAL = python3 -B workloads/bench/identical.py
 OLD ?= $(BUILD)/smsim-old
 
-.PHONY: bench bench-programs bench-docs bench-choice keep-old identical check-bench
+.PHONY: bench bench-programs bench-grading bench-docs bench-choice keep-old identical check-bench
 
 bench: $(PROGRAM) ## measure speed and memory against the targets
 	$(SPEED)
@@ -13,6 +13,9 @@ bench: $(PROGRAM) ## measure speed and memory against the targets
 
 bench-programs: $(PROGRAM) ## the part of that for `smsim run`, which needs CUDA
 	$(WITH_CUDA) python3 -B workloads/bench/programs.py $(PROGRAM)
+
+bench-grading: $(PROGRAM) ## time the marking of 300 submissions for the worked assignment
+	python3 -B workloads/bench/grading.py $(PROGRAM)
 
 bench-docs: $(PROGRAM) ## the same, and rewrite the table in docs/performance.md
 	$(SPEED) --page docs/performance.md

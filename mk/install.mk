@@ -16,6 +16,7 @@ install: $(INSTALLED) ## install under PREFIX (default /usr/local)
 	install -d "$(ROOT)/share/doc/smsim" "$(ROOT)/share/smsim"
 	cp -R README.md LICENSE docs "$(ROOT)/share/doc/smsim"
 	cp -R configs traces $(INSTALLED_WORKLOADS) "$(ROOT)/share/smsim"
+	$(if $(wildcard $(PLAYGROUND)),cp $(PLAYGROUND) "$(ROOT)/share/smsim")
 	chmod -R u=rwX,go=rX "$(ROOT)/share/doc/smsim" "$(ROOT)/share/smsim"
 
 uninstall: ## remove what install put under PREFIX

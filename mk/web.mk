@@ -1,18 +1,21 @@
 # The playground, and the checks on it and on the HTML report. Only those checks need Node.
 PLAYGROUND := build/playground.html
-PLAYGROUND_SOURCES = $(PORTABLE_SOURCES) sim/playground/session.c sim/teach/expectation.c \
+PLAYGROUND_SOURCES = $(PORTABLE_SOURCES) $(wildcard sim/playground/*.c) \
+	$(patsubst %,sim/teach/%.c,expectation same_work wording) \
+	$(filter-out %/cubin.c,$(wildcard sim/sass/*.c $(patsubst %,sim/sass/%/*.c,decode execute read))) \
 	$(wildcard sim/view/page_*.c) \
 	$(patsubst %,sim/view/%.c,csv layout line_profile palette phrases report_data report_verdict warnings)
 PLAYGROUND_OBJECTS = $(PLAYGROUND_SOURCES:%.c=build/playground/%.o)
 PLAYGROUND_EXPORTS = malloc free $(shell grep -o 'session_[a-z_]*' sim/playground/session.h)
 PLAYGROUND_PARTS = $(filter-out %/main.js %/worker.js,$(sort $(wildcard web/playground/*.js))) \
 	web/playground/main.js web/playground/playground.css
-WASM_CC = clang --target=wasm32-wasi --sysroot=/usr -O2 -flto -mbulk-memory
+WASM_CC = clang --target=wasm32-wasi --sysroot=/usr -O2 -flto -mbulk-memory -ftls-model=local-exec
 # With the stack first, an overflow traps instead of writing over the data.
 WASM_LINK_FLAGS = -mexec-model=reactor -Wl,--stack-first,-z,stack-size=2097152,--strip-all \
 	$(PLAYGROUND_EXPORTS:%=-Wl,--export=%)
 NODE_MODULES := web/node_modules/.package-lock.json
-BROWSER_TEST = cd web && SMSIM=$(abspath $(PROGRAM)) PLAYGROUND=$(abspath $(PLAYGROUND)) node
+GECKODRIVER := $(or $(shell command -v geckodriver),$(abspath build/geckodriver/bin/geckodriver))
+BROWSER_TEST = cd web && GECKODRIVER=$(GECKODRIVER) SMSIM=$(abspath $(PROGRAM)) PLAYGROUND=$(abspath $(PLAYGROUND)) node
 
 .PHONY: playground lint-web test-browser bench-playground
 
@@ -23,7 +26,7 @@ build/playground/%.o: %.c
 	@$(WASM_CC) -isystem /usr/include/wasm32-wasi $(LANGUAGE_FLAGS) $(WARNING_FLAGS) -MMD -MP -c $< -o $@
 
 build/playground/smsim.wasm: $(PLAYGROUND_OBJECTS)
-	@$(WASM_CC) $(WASM_LINK_FLAGS) $^ -o $@
+	@$(WASM_CC) $(WASM_LINK_FLAGS) $^ -lc++abi -o $@
 
 build/playground/smsim.base64: build/playground/smsim.wasm
 	@base64 <$< | tr -d '\n' >$@
@@ -49,7 +52,11 @@ lint-scripts: lint-web
 lint-web: $(NODE_MODULES)
 	cd web && npm run --silent lint
 
-test-browser: $(PROGRAM) $(PLAYGROUND) $(NODE_MODULES) ## test the report and the playground in Chromium
+# Debian has Firefox, but not its driver.
+$(abspath build/geckodriver/bin/geckodriver):
+	micromamba create --quiet --yes --prefix $(abspath build/geckodriver) --override-channels --channel conda-forge geckodriver
+
+test-browser: $(PROGRAM) $(PLAYGROUND) $(NODE_MODULES) $(GECKODRIVER) ## test the report and the playground in Chromium, Firefox and WebKit
 	$(BROWSER_TEST) --test --test-concurrency=1 tests/*.test.js
 
 bench-playground: $(PROGRAM) $(PLAYGROUND) $(NODE_MODULES) ## time the playground, from a slider's move to the redraw

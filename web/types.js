@@ -1,5 +1,5 @@
 // The JSON that the C code writes: sim/view/page_data.c for both pages, and for the playground
-// sim/playground/session.c and pack.c.
+// sim/playground/reply.c and pack.c.
 
 /** @typedef {{name: string, label: string, state: string, colour: string}} Stall */
 
@@ -23,7 +23,7 @@
  * @property {{pct: number, busiest_sm: boolean}} [bottleneck_bar] if no other has its figure
  * @property {Peaks} peaks
  * @property {Residency} residency
- * @property {{lines: SourceLine[], omitted: number}} source
+ * @property {{lines: SourceLine[], cycles: number, omitted: number}} source
  * @property {Bins} bins
  * @property {Blocks} blocks
  * @property {TimelineData} timeline
@@ -53,7 +53,10 @@
  * @typedef {object} SourceLine
  * @property {number} line of the trace or the listing
  * @property {string} [position] such as saxpy.cu:12, if it is a line of CUDA
- * @property {{text: string, cycles: number}[]} [sass] that line's instructions
+ * @property {{text: string, cycles: number, address?: string}[]} [sass] that line's instructions
+ * @property {string} [address] of a listing's instruction
+ * @property {string} [label] that stands before it
+ * @property {string} [waste] of sectors or banks, in words
  * @property {string} text
  * @property {number[]} [stalls] warp-cycles by stall, if it has instructions
  * @property {string} [cause] of its top stall
@@ -84,6 +87,9 @@
  * @property {string} mnemonic
  * @property {string} text
  * @property {boolean} [spill]
+ * @property {number} [tally] the list of completions that it joins
+ * @property {number} [wait_tally] the one that it waits on, until at most
+ * @property {number} [wait_pending] are left
  */
 
 /**
@@ -108,7 +114,10 @@
 /** @typedef {{message: string, line: number, column: number, width: number}} Fault line is 0 if it has no place */
 /** @typedef {{name: string, value: string, help: string}} Param */
 /** @typedef {{launch: Record<string, string>, params: Param[]}} Inputs as the run had them */
-/** @typedef {{condition: string, holds: boolean, actual: string}} Check */
+/** @typedef {{holds: boolean, sentence: string}} Check */
+/** @typedef {{likeness: "pending" | "same" | "different" | "unknown", why: string}} Work */
+/** @typedef {{condition: string, demand: string, subject: string, hint: string, points: number}} Condition */
+/** @typedef {{name: string, text: string}} NamedText */
 
 /**
  * @typedef {object} Reply has an error, or progress, or a run and its checks
@@ -117,17 +126,21 @@
  * @property {{cycles: number, blocks_done: number, blocks: number}} [progress]
  * @property {Run} [run]
  * @property {Check[]} [checks]
+ * @property {Work} [work]
+ * @property {boolean} [listing]
  */
 
 /**
  * @typedef {object} Job all that decides a run's results
  * @property {string} name
- * @property {string} trace
+ * @property {string | Uint8Array} trace
  * @property {Record<string, string>} keys every config key
  * @property {Record<string, string>} launch
  * @property {Record<string, string>} defines
- * @property {string[]} expect
+ * @property {string[]} args
+ * @property {Condition[]} conditions
  * @property {boolean} no_places
+ * @property {Job} [same_as]
  */
 
 /** @typedef {{id: number, job: Job, window: [number, number]}} Order to the worker */
@@ -151,18 +164,21 @@
  * @property {Record<string, string>} launch
  */
 
-/** @typedef {Setup & {label: string, window: [number, number] | null, results: Run["results"]}} LessonRun */
+/** @typedef {Setup & {label: string, blocks: boolean, window: [number, number] | null, results: Run["results"]}} LessonRun */
+
+/** @typedef {Setup & {text: string[], no_places: boolean, conditions: Condition[], reference: NamedText | null, points: number}} Exercise */
 
 /**
  * @typedef {object} Lesson its passages are lists of paragraphs
- * @property {number} number
+ * @property {number | null} number null for a teacher's own
  * @property {string} title
+ * @property {NamedText | null} cuda
  * @property {string[]} text
  * @property {string[]} prediction
  * @property {string[]} columns
  * @property {LessonRun[]} runs
  * @property {string[]} explanation
- * @property {Setup & {text: string[], no_places: boolean, expect: string[]}} exercise
+ * @property {Exercise} exercise
  */
 
 /**

@@ -23,3 +23,14 @@ static inline void prefetch_between(const void *first, const void *end) {
     for (ptrdiff_t at = 0; at < count; at += HOST_LINE_BYTES) (void)bytes[at];
     if (count) (void)bytes[count - 1];
 }
+
+// With gcc on x86-64, a hot loop is also built for AVX2 and FMA, and chosen as the program starts.
+#if defined(__x86_64__) && defined(__GLIBC__) && __GNUC__ >= 12 &&                                 \
+    !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#define VECTORISED __attribute__((target_clones("arch=x86-64-v3", "default")))
+#else
+#define VECTORISED
+#endif
+
+// For the helpers of such loops, which gcc would otherwise call in their baseline form.
+#define LANE_HELPER static inline __attribute__((always_inline))

@@ -51,6 +51,11 @@ const Command commands[] = {
      "smsim lesson\n"
      "smsim lesson 2\n",
      ""},
+    {"grade", "ASSIGNMENT [SUBMISSION...]", 1, SIZE_MAX, GROUP_FORMAT | GROUP_MARKS | GROUP_THREADS,
+     command_grade, "give marks and feedback to the submissions for an assignment",
+     "smsim grade --csv workloads/assignment/copy.yaml workloads/assignment/submissions\n"
+     "smsim grade --gradescope results.json 4 workloads/lessons/solutions/lesson4.trace\n",
+     " budget time-limit "},
     {"list", "[configs|traces|studies|lessons|keys|results]", 0, 1, 0, command_list,
      "the built-in configs, traces, studies and lessons",
      "smsim list\n"

@@ -35,9 +35,12 @@ Status command_explain(const Arguments *arguments);
 Status command_sweep(const Arguments *arguments);
 Status command_merge(const Arguments *arguments);
 Status command_lesson(const Arguments *arguments);
+Status command_grade(const Arguments *arguments);
 Status command_list(const Arguments *arguments);
 Status command_show(const Arguments *arguments);
 
 // What one command lends to another.
-Status simulate_on(const Arguments *arguments, const Hardware *hardware); // in place of --config
+// The last two stand in place of --config and --same-as. The reference is finished, or NULL.
+Status simulate_on(const Arguments *arguments, const Hardware *hardware,
+                   const Reference *reference);
 bool list_lessons(Text *out, Error *error);

@@ -140,3 +140,8 @@ void console_progress(const char *format, ...) {
     text_free(&line);
     text_free(&raw);
 }
+
+bool console_goes_on(void *unused) {
+    (void)unused;
+    return !console_stopping();
+}

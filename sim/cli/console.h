@@ -20,6 +20,8 @@ int console_finish(Status status);
 // Whether to give up: a signal came, or standard output is lost. Any thread may ask.
 bool console_stopping(void);
 
+bool console_goes_on(void *unused); // the opposite, as a callback
+
 // Writes the text to standard output, and frees it.
 void console_print(Text *text);
 

@@ -58,7 +58,8 @@ void html_file_add(HtmlFile *file, const Arguments *arguments, const char *name,
     PageRun page_run = {.report = run_report(run),
                         .recording = recording,
                         .label = label.length > 0 ? label.data : name,
-                        .listing = sass_is_listing(run->workload->source)};
+                        .listing = sass_is_listing(run->workload->source),
+                        .options = &arguments->launch};
     page_run_json(&page_run, NULL, &(Json){.out = &file->runs, .has_member = file->count++ > 0});
     text_free(&label);
 }

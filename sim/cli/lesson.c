@@ -93,7 +93,7 @@ static Status teach(const Arguments *arguments, Lesson *lesson) {
     } else if (!arguments->svg) {
         lesson_question(lesson, pictures_style(), &out);
         console_print(&out);
-        wait_for_prediction();
+        if (lesson->runs.count) wait_for_prediction();
         if (!console_stopping())
             lesson_answer(lesson, arguments->operands.items[0], pictures_style(), &out);
     }
@@ -107,7 +107,18 @@ static Status check_solutions(const Arguments *arguments, const Exercise *exerci
     check.operands.count--;
     check.launch = exercise->setup.options;
     check.expectations = exercise->expectations;
-    return simulate_on(&check, &exercise->setup.hardware);
+    if (exercise_is_cuda(exercise))
+        return command_usage_error("lesson",
+                                   "this is a CUDA assignment, which `smsim grade` checks");
+    Reference reference = {0};
+    Error error;
+    bool checks_work = exercise->reference.source.text != NULL;
+    Status status =
+        !checks_work || exercise_follow_reference(exercise, 0, console_goes_on, &reference, &error)
+            ? simulate_on(&check, &exercise->setup.hardware, checks_work ? &reference : NULL)
+            : console_fail(&error);
+    reference_close(&reference);
+    return status;
 }
 
 // The first option given that needs more operands than there are, or NULL.

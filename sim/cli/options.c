@@ -208,9 +208,20 @@ const Option options[] = {
 
     {"expect", 0, GROUP_GRADING, "CONDITION", take_expectation, 0,
      "exit 3 unless a result meets a condition such as 'dram_pct>=80'; repeatable"},
+    {"same-as", 0, GROUP_GRADING, "REFERENCE", take_string, AT(same_as),
+     "exit 3 unless the trace leaves each buffer as this trace does"},
     {"time-limit", 0, GROUP_GRADING, "SECONDS", take_count, AT(time_limit),
      "stop a workload after this much processor time (default 5 when grading a folder or several "
-     "files, unless --budget is given)"},
+     "files, and 60 for an assignment, unless --budget is given)"},
+
+    {"gradescope", 0, GROUP_MARKS, "FILE", take_string, AT(gradescope),
+     "write the marks of one submission as Gradescope's results.json"},
+    {"page", 0, GROUP_MARKS, "FILE", take_string, AT(page),
+     "write the assignment as a playground page, on which students check their work"},
+    {"playground", 0, GROUP_MARKS, "FILE", take_string, AT(playground),
+     "the playground that --page starts from (default: the one that came with smsim)"},
+    {"no-sandbox", 0, GROUP_MARKS, NULL, take_flag, AT(no_sandbox),
+     "compile and run CUDA submissions with all your rights, and not in bubblewrap"},
 
     {"vary", 0, GROUP_SWEEP, "NAME=VALUES", take_pair, AT(axes),
      "an axis over a config key, a param, a launch option, config or workload: 1,2,4 or 1:8 or "
@@ -255,6 +266,7 @@ const char *option_group_heading(OptionGroup group) {
     case GROUP_FORMAT: return "Formats";
     case GROUP_REPORT: return "The report";
     case GROUP_GRADING: return "Grading";
+    case GROUP_MARKS: return "Assignments";
     case GROUP_SWEEP: return "The sweep";
     case GROUP_PLOT: return "Plots";
     case GROUP_DATABASE: return "The results database";

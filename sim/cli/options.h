@@ -40,6 +40,9 @@ typedef struct Arguments {
     Defines versus;
 
     Expectations expectations;
+    const char *same_as;
+    const char *gradescope, *page, *playground;
+    bool no_sandbox;
     int64_t time_limit; // in seconds; 0 if not given
 
     const char *database;
@@ -70,6 +73,7 @@ typedef enum OptionGroup {
     GROUP_SWEEP = 1 << 10,
     GROUP_PLOT = 1 << 11,
     GROUP_PROGRAM = 1 << 12,
+    GROUP_MARKS = 1 << 13,
 } OptionGroup;
 
 typedef struct Option Option;

@@ -7,6 +7,10 @@
 
 #include <stdlib.h>
 
+static Grade grade_of(const Arguments *arguments, const Run *run) {
+    return (Grade){&arguments->expectations, run ? &run->results : NULL, NULL};
+}
+
 static bool becomes_slowest(ProgramReport *report, size_t timing) {
     const ProgramLog *log = &report->log;
     size_t kernel = log->launches.items[log->timings.items[timing].launch].kernel;
@@ -27,7 +31,7 @@ static void add_text(const Arguments *arguments, const Run *run, const Recorder 
                      Text *out) {
     Report view = run_report(run);
     report_text(&view, out);
-    grade_text(&arguments->expectations, &run->results, out);
+    grade_text(grade_of(arguments, run), out);
     if (arguments->lines) {
         text_add(out, "\n");
         report_lines(&view, arguments->sass, out);
@@ -43,19 +47,19 @@ void program_report_add(ProgramReport *report, const Run *run, const Recorder *r
     Report view = run_report(run);
     if (arguments->json) {
         Json json = {.out = &parts->members, .depth = 1, .has_member = true};
-        grade_json(&arguments->expectations, &run->results, &json);
+        grade_json(grade_of(arguments, run), &json);
         report_json(&view, &json);
         if (arguments->lines) report_lines_json(&view, &json);
     } else if (arguments->csv) {
         Csv csv = {.out = &parts->cells, .in_row = true};
-        grade_csv(&arguments->expectations, &run->results, &csv);
+        grade_csv(grade_of(arguments, run), &csv);
         report_csv(&view, &csv);
         warnings_csv(view.warnings, &csv);
     }
     Text place = {0};
     text_printf(&place, "%s: launch %zu of %.200s", report->program,
                 report->log.timings.items[timing].launch, run->workload->name);
-    grade_failures(&arguments->expectations, &run->results, place.data, &report->failures);
+    grade_failures(grade_of(arguments, run), place.data, &report->failures);
     text_free(&place);
 
     if (!becomes_slowest(report, timing)) return;
@@ -113,11 +117,11 @@ static void write_json(const ProgramReport *report, Text *out) {
 
 static void write_csv(const ProgramReport *report, Text *out) {
     const ProgramLog *log = &report->log;
-    const Expectations *expectations = &report->arguments->expectations;
+    Grade untimed = grade_of(report->arguments, NULL);
     Csv csv = {.out = out};
     csv_put_text(&csv, "workload");
     csv_put_text(&csv, "launch");
-    grade_csv_header(expectations, &csv);
+    grade_csv_header(untimed, &csv);
     report_csv_header(&csv);
     csv_put_text(&csv, "warnings");
     csv_put_text(&csv, "error");
@@ -129,7 +133,7 @@ static void write_csv(const ProgramReport *report, Text *out) {
         if (launch->timing != NOT_TIMED) {
             text_add(out, report->parts.items[launch->timing].cells.data);
         } else {
-            grade_csv(expectations, NULL, &csv);
+            grade_csv(untimed, &csv);
             report_csv_without_results(log->kernels.items[launch->kernel].name, report->hardware,
                                        launch->grid, launch->block, &csv);
             warnings_csv(launch->warnings, &csv);

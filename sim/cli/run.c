@@ -4,8 +4,8 @@
 #include "cli/pictures.h"
 #include "cli/program_observer.h"
 #include "cuda/host.h"
-#include "cuda/scratch.h"
 #include "cuda/toolkit.h"
+#include "job/scratch.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -71,8 +71,11 @@ static bool find_program(const ProgramRun *run, Text *path, Error *error) {
     const Arguments *arguments = run->arguments;
     const char *first = arguments->operands.items[0];
     if (run->compiles) {
-        Compilation compilation = {arguments->operands.items, run->file_count, arguments->nvcc.data,
-                                   run->scratch.data, console_stopping};
+        Compilation compilation = {arguments->operands.items,
+                                   run->file_count,
+                                   arguments->nvcc.data,
+                                   run->scratch.data,
+                                   {.goes_on = console_goes_on}};
         return toolkit_compile(&compilation, run->report.hardware, path, error);
     }
     text_printf(path, "%s%s", !strchr(first, '/') && access(first, F_OK) == 0 ? "./" : "", first);
@@ -108,8 +111,10 @@ static bool run_on_device(ProgramRun *run, const char *path, Error *error) {
     const Arguments *arguments = run->arguments;
     DeviceOptions wanted = {run->report.program,   run->scratch.data,
                             arguments->simulation, arguments_threads(arguments),
-                            arguments->cold,       program_observer(&run->observer)};
+                            arguments->cold,       program_observer(&run->observer),
+                            .custody = NULL};
     wanted.simulation.sms = pictures_sms(arguments);
+    expectations_demand(&arguments->expectations, &wanted.simulation);
     Device *device = device_create(run->report.hardware, wanted, &run->report.log, error);
     Words command = {0};
     *LIST_PUSH(command) = path;
@@ -117,8 +122,8 @@ static bool run_on_device(ProgramRun *run, const char *path, Error *error) {
         *LIST_PUSH(command) = arguments->operands.items[i];
     *LIST_PUSH(command) = NULL;
     Process process;
-    bool ran = device && host_run(command.items, run->scratch.data, device, console_stopping,
-                                  &process, error);
+    bool ran = device && host_run(command.items, run->scratch.data, device,
+                                  (Guard){.goes_on = console_goes_on}, &process, error);
     if (ran) {
         const Error *failure = device_failure(device);
         run->report.exit_status = failure ? (int)console_fail(failure) : process.status;

@@ -36,8 +36,8 @@ static bool show_key(const HardwareKey *key, Text *out, Error *error) {
 }
 
 static bool show(const Arguments *arguments, const char *name, Text *out, Error *error) {
-    const Shelf shelves[] = {CONFIG_SHELF, TRACE_SHELF, LESSON_TRACE_SHELF, LESSON_SHELF,
-                             STUDY_SHELF};
+    const Shelf shelves[] = {CONFIG_SHELF, TRACE_SHELF,       LESSON_TRACE_SHELF,
+                             LESSON_SHELF, LESSON_CUDA_SHELF, STUDY_SHELF};
     if (arguments->resolved || arguments->settings.count > 0)
         return show_resolved(arguments, name, out, error);
     for (size_t i = 0; i < COUNT_OF(shelves); i++) {

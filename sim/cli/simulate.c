@@ -8,6 +8,7 @@
 #include "view/report.h"
 #include "view/warnings.h"
 
+#include <string.h>
 #include <time.h>
 
 enum { GRADING_SECONDS = 5 };
@@ -16,7 +17,9 @@ enum { GRADING_SECONDS = 5 };
 typedef struct Session {
     const Arguments *arguments;
     Job job;
-    Store *store; // or NULL
+    Store *store;               // or NULL
+    const Reference *reference; // or NULL
+    WorkCheck work;             // of the present workload
     Text out;
     Json json;
     Csv csv;
@@ -44,10 +47,20 @@ static bool show_progress(void *context, const Run *run) {
     return !console_stopping() && !out_of_time(context);
 }
 
+static bool check_goes_on(void *context) {
+    if (console_progress_due()) console_progress("checking the work");
+    return !console_stopping() && !out_of_time(context);
+}
+
+static Grade grade_of(const Session *session, const Results *results) {
+    return (Grade){&session->arguments->expectations, results,
+                   session->reference ? &session->work : NULL};
+}
+
 static void begin_output(Session *session) {
     if (session->arguments->csv) {
         csv_put_text(&session->csv, "workload");
-        grade_csv_header(&session->arguments->expectations, &session->csv);
+        grade_csv_header(grade_of(session, NULL), &session->csv);
         report_csv_header(&session->csv);
         csv_put_text(&session->csv, "warnings");
         csv_put_text(&session->csv, "error");
@@ -72,7 +85,7 @@ static void end_output(Session *session, const Submissions *workloads) {
 static void add_row(Session *session, const char *name, const Report *report, const char *warnings,
                     const char *failure) {
     csv_put_text(&session->csv, name);
-    grade_csv(&session->arguments->expectations, report ? report->results : NULL, &session->csv);
+    grade_csv(grade_of(session, report ? report->results : NULL), &session->csv);
     report_csv(report, &session->csv);
     warnings_csv(warnings, &session->csv);
     csv_put_text(&session->csv, failure);
@@ -87,7 +100,7 @@ static void add_report(Session *session, const char *name, const Run *run) {
     } else if (arguments->json) {
         json_begin_object(&session->json, NULL);
         json_put_string(&session->json, "workload", name);
-        grade_json(&arguments->expectations, &run->results, &session->json);
+        grade_json(grade_of(session, &run->results), &session->json);
         report_json(&report, &session->json);
         if (arguments->lines) {
             session->json.indented_levels++;
@@ -98,7 +111,7 @@ static void add_report(Session *session, const char *name, const Run *run) {
     } else {
         if (session->reports++ > 0) text_add(&session->out, "\n");
         report_text(&report, &session->out);
-        grade_text(&arguments->expectations, &run->results, &session->out);
+        grade_text(grade_of(session, &run->results), &session->out);
         if (arguments->lines) {
             text_add(&session->out, "\n");
             report_lines(&report, arguments->sass, &session->out);
@@ -115,7 +128,7 @@ static void add_failure(Session *session, const char *name, const char *warnings
     } else if (session->arguments->json && session->several) {
         json_begin_object(&session->json, NULL);
         json_put_string(&session->json, "workload", name);
-        grade_json(&session->arguments->expectations, NULL, &session->json);
+        grade_json(grade_of(session, NULL), &session->json);
         warnings_json(warnings, &session->json);
         json_put_string(&session->json, "error", failure.data);
         json_end_object(&session->json);
@@ -145,8 +158,9 @@ static Status present(Session *session, const char *name, const Run *run,
                  pictures_draw(arguments, run, recorder_recording(recorder), &session->out, &error);
     console_print(&session->out);
     Text failures = {0};
-    grade_failures(&arguments->expectations, &run->results, file, &failures);
+    grade_failures(grade_of(session, &run->results), file, &failures);
     Status status = failures.length ? STATUS_EXPECTATION_FAILED : STATUS_DONE;
+    if (session->work.likeness == LIKENESS_UNKNOWN) status = STATUS_BAD_INPUT;
     console_tell(&failures);
     return drawn ? status : console_fail(&error);
 }
@@ -173,11 +187,20 @@ static Status worse(Status first, Status second) {
     return first == STATUS_BAD_INPUT || second == STATUS_DONE ? first : second;
 }
 
+// The check has the time limit to itself.
+static void check_work(Session *session, const Job *job, const Run *run) {
+    session->started = clock();
+    work_check_begin(&session->work, session->reference, job->source, &run->hardware, &job->launch,
+                     job->options.work_budget);
+    work_check_finish(&session->work, check_goes_on, session);
+}
+
 static Status simulate_job(Session *session, const char *name, const Job *job) {
     Run run = {0};
     Recorder *recorder = NULL;
     Error error;
     session->started = clock();
+    session->work = (WorkCheck){0};
     bool ran = job_open(job, &run, &error);
     // Those known by now are given at once, since the run may be long.
     console_warn(job->source->name, run.warnings.data);
@@ -187,6 +210,7 @@ static Status simulate_job(Session *session, const char *name, const Job *job) {
         pictures_warn(session->arguments, recorder_recording(recorder), &run.warnings);
     console_warn(job->source->name, text_string(&run.warnings) + given);
 
+    if (ran && session->reference) check_work(session, job, &run);
     Status status = ran ? present(session, name, &run, recorder)
                         : fail(session, name, run.warnings.data, &error);
     if (!keep_run(session, &(Request){name, *job}, &run, ran ? NULL : &error))
@@ -201,6 +225,7 @@ static Status simulate(Session *session, const char *name) {
     Error error;
     Job job = session->job;
     job.source = &input.source;
+    session->work = (WorkCheck){0};
     Wanted wanted = {job.launch.kernel, session->arguments->versus.count ? NULL : job.hardware};
     bool read = job_read_workload(name, NULL, &wanted, &input, &error);
     Status status = read ? simulate_job(session, name, &job) : fail(session, name, NULL, &error);
@@ -214,8 +239,9 @@ static Status simulate(Session *session, const char *name) {
 }
 
 static Status simulate_each(const Arguments *arguments, const Hardware *hardware,
-                            const Submissions *workloads) {
+                            const Reference *reference, const Submissions *workloads) {
     Session session = {.arguments = arguments,
+                       .reference = reference,
                        .job = arguments_job(arguments),
                        .time_limit = arguments->time_limit};
     session.job.hardware = hardware;
@@ -225,12 +251,14 @@ static Status simulate_each(const Arguments *arguments, const Hardware *hardware
     session.json = (Json){.out = &session.out, .indented_levels = 1};
     session.csv = (Csv){.out = &session.out};
     session.several = workloads->from_folder || workloads->names.count > 1;
-    bool grading = workloads->from_folder || (session.several && arguments->expectations.count > 0);
+    bool grading = workloads->from_folder ||
+                   (session.several && (arguments->expectations.count > 0 || reference));
     if (grading && !arguments->time_limit && !arguments->simulation.work_budget)
         session.time_limit = GRADING_SECONDS;
     // Taking all SMs must not be what fails a workload. 0 stays the default.
     if (session.time_limit <= 4 * DEFAULT_PATIENCE_SECONDS)
         session.job.options.patience = session.time_limit * WORK_PER_SECOND / 4;
+    expectations_demand(&arguments->expectations, &session.job.options);
 
     session.several |= arguments->versus.count > 0;
 
@@ -263,21 +291,50 @@ static Status simulate_each(const Arguments *arguments, const Hardware *hardware
                                                                         : console_fail(&error);
 }
 
-Status simulate_on(const Arguments *arguments, const Hardware *hardware) {
+Status simulate_on(const Arguments *arguments, const Hardware *hardware,
+                   const Reference *reference) {
     Submissions workloads;
     Error error;
     Status status = submissions_find(&arguments->operands, &workloads, &error)
-                        ? simulate_each(arguments, hardware, &workloads)
+                        ? simulate_each(arguments, hardware, reference, &workloads)
                         : console_fail(&error);
     submissions_free(&workloads);
     return status;
 }
 
+static bool names_input(const char *name, const Input *input) {
+    if (!input->builtin) return input_same_file(name, input->source.name);
+    const Source *builtin = builtin_find(TRACE_SHELF, name);
+    if (!builtin) builtin = builtin_find(LESSON_TRACE_SHELF, name);
+    return builtin && strcmp(builtin->text, input->source.text) == 0;
+}
+
+// A trace that is compared with itself is asked whether the options keep its work, so there the
+// reference runs as it is written.
+static bool open_reference(const Arguments *arguments, const Hardware *hardware, Input *input,
+                           Reference *reference, Error *error) {
+    if (!job_read_workload(arguments->same_as, NULL, NULL, input, error)) return false;
+    bool itself =
+        arguments->operands.count == 1 && names_input(arguments->operands.items[0], input);
+    return reference_open(&input->source, hardware, arguments->defines.items,
+                          itself ? 0 : arguments->defines.count, arguments->simulation.work_budget,
+                          reference, error) &&
+           reference_finish(reference, console_goes_on, NULL, error);
+}
+
 Status command_simulate(const Arguments *arguments) {
     Hardware hardware;
+    Input input = {0};
+    Reference reference = {0};
     Error error;
     const Defines *settings = &arguments->settings;
-    return config_load(arguments->config, settings->items, settings->count, &hardware, &error)
-               ? simulate_on(arguments, &hardware)
-               : console_fail(&error);
+    bool ready =
+        config_load(arguments->config, settings->items, settings->count, &hardware, &error) &&
+        (!arguments->same_as || open_reference(arguments, &hardware, &input, &reference, &error));
+    Status status = ready
+                        ? simulate_on(arguments, &hardware, arguments->same_as ? &reference : NULL)
+                        : console_fail(&error);
+    reference_close(&reference);
+    input_free(&input);
+    return status;
 }

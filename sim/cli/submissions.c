@@ -29,6 +29,7 @@ static void visit(FTS *tree, FTSENT *entry, Submissions *found) {
     if (entry->fts_level > 0 && (name[0] == '.' || strcmp(name, "__MACOSX") == 0)) {
         fts_set(tree, entry, FTS_SKIP);
     } else if (entry->fts_info == FTS_DNR ||
+               (found->takes_all && entry->fts_info != FTS_D && entry->fts_info != FTS_DP) ||
                (entry->fts_info == FTS_F && named_as_workload(name))) {
         add_name(found, entry->fts_path); // a folder that cannot be read gets a row that says so
     } else if (entry->fts_info != FTS_D && entry->fts_info != FTS_DP) {
@@ -42,16 +43,25 @@ static void visit(FTS *tree, FTSENT *entry, Submissions *found) {
 }
 
 // Links are not followed, so that a submission cannot stand for another file.
-static bool add_folder(const char *folder, Submissions *found, Error *error) {
-    size_t before = found->names.count;
+static void walk(const char *folder, Submissions *found) {
     char *roots[] = {alloc_string(folder, strlen(folder)), NULL};
     FTS *tree = fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, by_name);
     for (FTSENT *entry; tree && (entry = fts_read(tree));) visit(tree, entry, found);
     if (tree) fts_close(tree);
     free(roots[0]);
+}
+
+static bool add_folder(const char *folder, Submissions *found, Error *error) {
+    size_t before = found->names.count;
+    walk(folder, found);
     found->from_folder = true;
     return found->names.count > before ||
            error_set(error, "the folder '%.400s' has no .trace or .sass file", folder);
+}
+
+void submissions_find_all(const char *const *operands, size_t count, Submissions *found) {
+    *found = (Submissions){.takes_all = true};
+    for (size_t i = 0; i < count; i++) walk(operands[i], found);
 }
 
 bool submissions_find(const Words *operands, Submissions *found, Error *error) {

@@ -14,6 +14,7 @@ typedef struct Shelf {
 #define TRACE_SHELF ((Shelf){"traces/", ".trace"})
 #define STUDY_SHELF ((Shelf){"workloads/studies/", ".yaml"})
 #define LESSON_SHELF ((Shelf){"workloads/lessons/", ".yaml"})
+#define LESSON_CUDA_SHELF ((Shelf){"workloads/lessons/", ".cu"})
 #define LESSON_TRACE_SHELF ((Shelf){"workloads/lessons/", ".trace"})
 
 // The shelf's file after `previous`, or its first for NULL. Returns NULL at the end.

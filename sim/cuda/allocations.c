@@ -11,7 +11,10 @@
 
 static uint8_t *map(const Device *device, uint64_t base, uint64_t bytes) {
     off_t offset = (off_t)memory_file_offset(base);
-    if (ftruncate(device->file, offset + (off_t)bytes) != 0) return NULL;
+    if (ftruncate(device->file, offset + (off_t)bytes) != 0 ||
+        (device_records(device) &&
+         ftruncate(device->options.custody->decoy, offset + (off_t)bytes) != 0))
+        return NULL;
     void *data = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, device->file, offset);
     return data == MAP_FAILED ? NULL : data;
 }

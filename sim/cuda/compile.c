@@ -1,10 +1,11 @@
 #include "base/arithmetic.h"
 #include "base/number.h"
 #include "cuda/process.h"
-#include "cuda/scratch.h"
 #include "cuda/toolkit.h"
+#include "job/scratch.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -27,10 +28,14 @@ static bool has_flag(const wordexp_t *flags, const char *const *prefixes) {
 
 #define HAS_FLAG(flags, ...) has_flag(flags, (const char *[]){__VA_ARGS__, NULL})
 
-static bool run_nvcc(const Command *command, const Compilation *compilation, Error *error) {
-    Define temporary = {"TMPDIR", compilation->scratch};
+static bool run_nvcc(const Command *command, const Compilation *compilation, const char *program,
+                     Error *error) {
+    Guard guard = compilation->guard;
+    if (!guard.output) guard.output = STDERR_FILENO;
+    Define temporary = {"TMPDIR", guard.sandbox ? "/tmp" : compilation->scratch};
+    if (guard.sandbox) close(creat(program, S_IRWXU));
     Process nvcc;
-    if (!process_start(&(ProcessPlan){command->items, &temporary, 1, .quiet = true}, &nvcc))
+    if (!process_start(&(ProcessPlan){command->items, &temporary, 1, guard, program}, &nvcc))
         return errno == ENOENT
                    ? error_set(
                          error,
@@ -38,8 +43,7 @@ static bool run_nvcc(const Command *command, const Compilation *compilation, Err
                          "the CUDA toolkit's bin folder to PATH, or run `conda install -c "
                          "conda-forge cuda-nvcc cuda-cuobjdump cuda-nvdisasm`; no GPU is needed")
                    : error_set(error, "cannot run nvcc: %s", strerror(errno));
-    while (!process_has_ended(&nvcc) && !compilation->stopping()) usleep(PROCESS_POLL_MS * 1000);
-    process_end(&nvcc);
+    process_wait(&nvcc, guard);
     return nvcc.status == 0 ||
            error_set(error, "nvcc could not build '%.400s'", compilation->sources[0]);
 }
@@ -70,7 +74,7 @@ bool toolkit_compile(const Compilation *compilation, const Hardware *hardware, T
                           scratch_join(compilation->scratch, "program", program),
                           NULL};
     for (size_t i = 0; i < COUNT_OF(rest); i++) *LIST_PUSH(command) = rest[i];
-    bool built = run_nvcc(&command, compilation, error);
+    bool built = run_nvcc(&command, compilation, program->data, error);
     free((void *)command.items);
     if (compilation->flags) wordfree(&flags);
     return built;

@@ -20,8 +20,11 @@ static void reset_limits(Device *device) {
 Device *device_create(const Hardware *hardware, DeviceOptions options, ProgramLog *log,
                       Error *error) {
     int file = memfd_create("smsim device memory", MFD_CLOEXEC);
-    if (file < 0) {
+    bool records = options.custody && !options.custody->replays;
+    if (file >= 0 && records) options.custody->decoy = memfd_create("smsim decoy", MFD_CLOEXEC);
+    if (file < 0 || (records && options.custody->decoy < 0)) {
         error_set(error, "cannot make the device's memory: %s", strerror(errno));
+        if (file >= 0) close(file);
         return NULL;
     }
     Device *device = NEW(Device, 1);
@@ -46,11 +49,12 @@ void device_destroy(Device *device) {
     free(device->ownerships.items);
     free(device->heap.taken.items);
     close(device->file);
+    if (device_records(device)) close(device->options.custody->decoy);
     free(device);
 }
 
 int device_memory_file(const Device *device) {
-    return device->file;
+    return device_records(device) ? device->options.custody->decoy : device->file;
 }
 
 const Error *device_failure(const Device *device) {
@@ -126,16 +130,29 @@ static CudaStatus reach_limit(Device *device, Message *message) {
 }
 
 static CudaStatus launch(Device *device, Message *message, const char *arguments, Text *output) {
-    CudaStatus fault = CUDA_OK,
-               status = device_launch(device, &message->launch, arguments, &fault, output);
+    bool replays = device->options.custody && device->options.custody->replays;
+    CudaStatus fault = CUDA_OK, status = replays ? CUDA_OK
+                                                 : device_launch(device, &message->launch,
+                                                                 arguments, &fault, output);
     message->number = (uint64_t)fault;
     return status;
+}
+
+static bool passes_by_custody(const Message *message) {
+    return message->question == ASK_MANAGE || message->question == ASK_LIBRARY_RAN ||
+           (message->question == ASK_ALLOCATE && message->memory.kind != MEMORY_DEVICE &&
+            message->memory.kind != MEMORY_PINNED);
 }
 
 static CudaStatus answer(Device *device, int socket, Message *message, const char *tail,
                          Text *reply) {
     Error error;
     DeviceFacts facts;
+    if (device->options.custody) custody_settle(device);
+    if (device_records(device) && passes_by_custody(message)) {
+        error_set(&error, "an assignment can use neither managed memory nor cuBLAS");
+        return device_fail(device, &error);
+    }
     switch (message->question) {
     case ASK_DEVICE:
         facts = device_facts_of(device->hardware);

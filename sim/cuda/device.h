@@ -1,6 +1,7 @@
 // The GPU as a whole program sees it: memory, modules, launches and a clock. docs/programs.md
 // describes it.
 #pragma once
+#include "cuda/custody.h"
 #include "job/run.h"
 #include "model/program_log.h"
 #include "sass/module.h"
@@ -28,6 +29,7 @@ typedef struct DeviceOptions {
     int threads;
     bool cold;
     Observer observer;
+    Custody *custody; // or NULL
 } DeviceOptions;
 
 typedef struct Device Device;
@@ -37,7 +39,7 @@ Device *device_create(const Hardware *hardware, DeviceOptions options, ProgramLo
                       Error *error);
 void device_destroy(Device *device);
 
-int device_memory_file(const Device *device);
+int device_memory_file(const Device *device); // that the program maps
 
 // Answers one request on a process's socket. Returns false once that has closed.
 bool device_serve(Device *device, int socket);

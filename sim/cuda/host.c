@@ -1,7 +1,7 @@
 #include "cuda/host.h"
 
-#include "cuda/scratch.h"
 #include "cuda/wire.h"
+#include "job/scratch.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -37,7 +37,8 @@ static void put_first(Text *list, const char *variable) {
 }
 
 // Preloading wins over a program's own RPATH, which the search path does not.
-static bool start(const char *const *command, const char *scratch, Process *process, Error *error) {
+static bool start(const char *const *command, const char *scratch, Guard guard, Process *process,
+                  Error *error) {
     Text search = {0}, preload = {0};
     text_add(&search, scratch);
     put_first(&search, "LD_LIBRARY_PATH");
@@ -46,7 +47,8 @@ static bool start(const char *const *command, const char *scratch, Process *proc
     const Define variables[] = {
         {FOLDER_VARIABLE, scratch}, {"LD_LIBRARY_PATH", search.data}, {"LD_PRELOAD", preload.data}};
     bool started =
-        process_start(&(ProcessPlan){command, variables, COUNT_OF(variables), false}, process) ||
+        process_start(&(ProcessPlan){command, variables, COUNT_OF(variables), guard, NULL},
+                      process) ||
         error_set(error, "cannot run '%.400s': %s", command[0], strerror(errno));
     text_free(&search);
     text_free(&preload);
@@ -72,15 +74,16 @@ static void serve_once(Sockets *sockets, Device *device) {
     if (sockets->items[0].revents) welcome(sockets, device);
 }
 
-bool host_run(const char *const *command, const char *scratch, Device *device,
-              bool (*stopping)(void), Process *process, Error *error) {
+bool host_run(const char *const *command, const char *scratch, Device *device, Guard guard,
+              Process *process, Error *error) {
     int listener = wire_listen(scratch);
     if (listener < 0)
         return error_set(error, "cannot open a socket in '%.400s': %s", scratch, strerror(errno));
     Sockets sockets = {0};
     *LIST_PUSH(sockets) = (struct pollfd){.fd = listener, .events = POLLIN};
-    bool started = start(command, scratch, process, error);
-    while (started && !process_has_ended(process) && !stopping() && !device_failure(device))
+    bool started = start(command, scratch, guard, process, error);
+    while (started && !process_has_ended(process) && guard.goes_on(guard.context) &&
+           !device_failure(device))
         serve_once(&sockets, device);
     for (size_t i = 0; i < sockets.count; i++) close(sockets.items[i].fd);
     for (int waited = 0; started && waited < GRACE_MS && !process_has_ended(process);

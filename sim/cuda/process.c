@@ -1,4 +1,5 @@
 #include "cuda/process.h"
+#include "cuda/sandbox.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,17 +10,19 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static _Noreturn void become(const ProcessPlan *plan, int failure) {
+static _Noreturn void become(const ProcessPlan *plan, const char *const *command, int failure) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_DFL);
-    for (size_t i = 0; i < plan->variable_count; i++)
-        setenv(plan->variables[i].name, plan->variables[i].value, 1);
-    if (plan->quiet) {
+    if (plan->guard.output) {
         dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
-        dup2(STDERR_FILENO, STDOUT_FILENO);
+        dup2(plan->guard.output, STDOUT_FILENO);
+        dup2(plan->guard.output, STDERR_FILENO);
     }
-    execvp(plan->command[0], (char *const *)plan->command);
+    if (plan->guard.sandbox) sandbox_limit_self(plan->product != NULL);
+    for (size_t i = 0; !plan->guard.sandbox && i < plan->variable_count; i++)
+        setenv(plan->variables[i].name, plan->variables[i].value, 1);
+    execvp(command[0], (char *const *)command);
     int cause = errno;
     _exit(write(failure, &cause, sizeof cause) > 0 ? 127 : 126);
 }
@@ -29,9 +32,14 @@ bool process_start(const ProcessPlan *plan, Process *process) {
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     int failure[2], cause = 0;
     if (pipe2(failure, O_CLOEXEC) != 0) return false;
+    Strings wrapped = {0};
+    if (plan->guard.sandbox) sandbox_wrap(plan, &wrapped);
     *process = (Process){.id = fork()};
-    if (process->id == 0) become(plan, failure[1]);
+    if (process->id == 0)
+        become(plan, wrapped.count ? (const char *const *)wrapped.items : plan->command,
+               failure[1]);
     if (process->id < 0) cause = errno;
+    strings_free(&wrapped);
     close(failure[1]);
     if (!cause && read(failure[0], &cause, sizeof cause) > 0) process_end(process);
     close(failure[0]);
@@ -71,4 +79,10 @@ void process_end(Process *process) {
     if (process->id) stop(process);
     for (pid_t orphan = any_child(); orphan > 0; orphan = any_child())
         stop(&(Process){.id = orphan});
+}
+
+void process_wait(Process *process, Guard guard) {
+    while (!process_has_ended(process) && guard.goes_on(guard.context))
+        usleep(PROCESS_POLL_MS * 1000);
+    process_end(process);
 }

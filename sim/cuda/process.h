@@ -1,4 +1,4 @@
-// A child process that shares smsim's standard streams, and leaves no process behind.
+// A child process that leaves no process behind.
 #pragma once
 #include "model/launch.h"
 
@@ -6,11 +6,21 @@
 
 enum { PROCESS_POLL_MS = 5 };
 
+// What a process runs under.
+typedef struct Guard {
+    bool (*goes_on)(void *context); // asked many times a second
+    void *context;
+    int output;          // a file for both its streams, and then it reads nothing; or 0
+    const char *sandbox; // the one folder that it may read, beside the system's; or NULL
+    int64_t seconds;     // after which a sandbox is ended, whatever smsim is doing
+} Guard;
+
 typedef struct ProcessPlan {
     const char *const *command; // ends with NULL; the first word is looked for on PATH
     const Define *variables;    // of its environment
     size_t variable_count;
-    bool quiet; // it reads nothing, and its output goes to standard error
+    Guard guard;
+    const char *product; // a file that exists, and that it may write even in a sandbox; or NULL
 } ProcessPlan;
 
 typedef struct Process {
@@ -20,5 +30,6 @@ typedef struct Process {
 } Process;
 
 bool process_start(const ProcessPlan *plan, Process *process); // fails with errno
+void process_wait(Process *process, Guard guard);              // and ends it
 bool process_has_ended(Process *process);
 void process_end(Process *process); // and all that it started

@@ -49,6 +49,10 @@ struct Device {
     Repeats repeats;
 };
 
+static inline bool device_records(const Device *device) {
+    return device->options.custody && !device->options.custody->replays;
+}
+
 // device.c
 CudaStatus device_fail(Device *device, const Error *error);               // returns STATUS_STOP
 void device_warn(Device *device, const char *format, ...) PRINTF_LIKE(2); // each sentence once
@@ -70,6 +74,10 @@ CudaStatus device_locate(const Device *device, MemoryFacts *memory, bool for_hos
 // transfers.c
 CudaStatus device_transfer(Device *device, const TransferFacts *transfer);
 void device_note_library(Device *device, const char *call, Range written);
+
+// custody.c. A range is empty if it lies on the host.
+bool custody_note_copy(Device *device, Range to, Range from, uint64_t bytes, Error *error);
+void custody_settle(Device *device); // before each request
 
 // modules.c
 CudaStatus device_load(Device *device, int owner, const Source *image, uint64_t *module);

@@ -2,6 +2,7 @@
 #pragma once
 #include "base/number.h"
 #include "config/input.h"
+#include "cuda/process.h"
 #include "model/hardware.h"
 
 // -arch=sm_NN for a GPU's architecture, or for the oldest that CUDA 13 compiles for.
@@ -12,10 +13,11 @@ typedef struct Compilation {
     size_t source_count;
     const char *flags;   // words with spaces between, or NULL
     const char *scratch; // it holds the stand-in libraries
-    bool (*stopping)(void);
+    Guard guard;
 } Compilation;
 
-// The compiler's own messages go to standard error. Sets the path of the program.
+// The compiler's own messages go to the guard's output, or else to standard error. Sets the path of
+// the program.
 bool toolkit_compile(const Compilation *compilation, const Hardware *hardware, Text *program,
                      Error *error);
 

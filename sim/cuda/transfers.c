@@ -43,6 +43,12 @@ CudaStatus device_transfer(Device *device, const TransferFacts *transfer) {
     if (!find(device, transfer->to, &to) || !find(device, transfer->from, &from))
         return CUDA_INVALID_VALUE;
     if (to) to->version++;
+    Error error;
+    if (device->options.custody &&
+        !custody_note_copy(device, is_on_gpu(device, to) ? transfer->to : (Range){0},
+                           is_on_gpu(device, from) ? transfer->from : (Range){0}, transfer->bytes,
+                           &error))
+        return device_fail(device, &error);
     Extent touched[2];
     size_t count = 0;
     if (is_on_gpu(device, from))

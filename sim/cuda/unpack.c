@@ -1,9 +1,9 @@
 // From the image that a program registers to one cubin and its listing.
 #include "base/alloc.h"
 #include "base/number.h"
-#include "cuda/scratch.h"
 #include "cuda/toolkit.h"
 #include "job/cuobjdump.h"
+#include "job/scratch.h"
 #include "job/tool.h"
 
 #include <dirent.h>

@@ -33,6 +33,7 @@ static bool leaves_lines(const Gpu *gpu) {
 
 void gpu_end_launch(Gpu *gpu) {
     bool keeps = leaves_lines(gpu);
+    count_release(&gpu->count);
     if (gpu->engine) gpu->engine->destroy(gpu->engine);
     if (keeps) {
         warmth_keep_lines(gpu->warmth, gpu->backend);

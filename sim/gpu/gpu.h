@@ -21,11 +21,12 @@ bool sm_choice_parse(const char *word, SmChoice *choice);
 
 typedef struct GpuOptions {
     SmChoice sms;
-    Workers *workers;      // for all SMs, or NULL; they change no result
-    int64_t work_budget;   // of any one SM: warp instructions, and steps that issue none; or 0
-    int64_t patience;      // the most work for which SMS_AUTO takes all SMs; 0 is the default
-    bool estimate;         // times only as many waves as it takes to settle, and scales up
-    bool step_every_cycle; // visits idle cycles too; the counters are the same
+    Workers *workers;        // for all SMs, or NULL; they change no result
+    int64_t work_budget;     // of any one SM: warp instructions, and steps that issue none; or 0
+    int64_t patience;        // the most work for which SMS_AUTO takes all SMs; 0 is the default
+    bool estimate;           // times only as many waves as it takes to settle, and scales up
+    bool counts_every_block; // for totals such as `flops`, even where only a sample is timed
+    bool step_every_cycle;   // visits idle cycles too; the counters are the same
 } GpuOptions;
 
 typedef struct Gpu Gpu;
@@ -75,6 +76,10 @@ void gpu_log_blocks(Gpu *gpu, BlockLog *log);
 
 const char *gpu_why_all(const Gpu *gpu); // a clause; NULL unless SMS_AUTO took all
 SmChoice gpu_choice(const Gpu *gpu);     // that runs another launch in the same way
+
+// Once finished, and until it is counted: each call takes a few milliseconds.
+bool gpu_is_counted(const Gpu *gpu);
+bool gpu_count_more(Gpu *gpu, Error *error);
 
 // Once finished. The profile has an element for each of the workload's instructions.
 Results gpu_results(const Gpu *gpu);

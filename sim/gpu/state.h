@@ -39,6 +39,13 @@ struct Engine {
     BlockTally tally;
 };
 
+// Of the blocks that have been run again, untimed.
+typedef struct Count {
+    Runner *runner;
+    int64_t blocks;
+    BlockWork work;
+} Count;
+
 struct Gpu {
     Hardware hardware;
     GpuOptions options;
@@ -53,6 +60,7 @@ struct Gpu {
     Text warnings, why_all;
     Engine *engine;
     Waves waves;
+    Count count;
     BlockLog *block_log; // or NULL
 };
 
@@ -64,6 +72,10 @@ Engine *one_sm_create(Gpu *gpu, const BufferSharing *sharing);
 
 // all_sms.c
 Engine *all_sms_create(Gpu *gpu);
+
+// count.c
+void count_replace_totals(const Count *count, Results *results); // if any blocks were counted
+void count_release(Count *count);
 
 // totals.c
 void profiles_merge(InstructionProfile *profiles, int arrays, uint32_t length); // into the first

@@ -11,7 +11,8 @@ static double ratio(double part, double whole) {
 // follow other work, with no flush between, were measured not to wait for it.
 static Cycle launch_cycles(const Gpu *gpu, const MemoryCounters *memory) {
     const Hardware *hardware = &gpu->hardware;
-    bool evicted = !gpu->warmth->recent.count && 2 * (memory->dram_read_bytes + memory->dram_write_bytes) > hardware->l2.bytes;
+    bool evicted = !gpu->warmth->recent.count &&
+                   2 * (memory->dram_read_bytes + memory->dram_write_bytes) > hardware->l2.bytes;
     return hardware->launch.latency + (evicted ? hardware->launch.evicted_latency : 0);
 }
 
@@ -217,6 +218,7 @@ Results gpu_results(const Gpu *gpu) {
     Evidence evidence = gather_evidence(gpu, &counters, &busy);
     add_balance(gpu, &counters, &evidence.busiest, &results);
     waves_extend_results(gpu, &results);
+    count_replace_totals(&gpu->count, &results);
     scale_sm_units(&evidence.busiest,
                    ratio((double)results.active_cycles, (double)counters.most_active_cycles));
     verdict_decide(&evidence, &results);

@@ -1,6 +1,7 @@
 #include "job/cuobjdump.h"
 
 #include "config/input.h"
+#include "job/scratch.h"
 #include "job/tool.h"
 #include "sass/read/listing.h"
 
@@ -75,29 +76,24 @@ static bool list_code(Request request, const char *symbols, Text *listing, Error
 // cubin too. Adds nothing if they cannot be taken out.
 static bool list_cubins(Request request, const char *cubins, const char *symbols, Text *listing,
                         Error *error) {
-    const char *temporary = getenv("TMPDIR");
-    Text folder = {0}, printed = {0};
-    text_printf(&folder, "%s/smsim-XXXXXX", temporary && *temporary == '/' ? temporary : "/tmp");
-    request.folder = mkdtemp(folder.data);
+    Text folder = {0}, printed = {0}, path = {0};
+    request.folder = scratch_create(&folder, error) ? folder.data : NULL;
     struct dirent **files = NULL;
     if (request.folder)
         (void)run(request, (const char *[]){"-xelf", cubins, NULL}, &printed, error);
     int count = request.folder ? scandir(request.folder, &files, NULL, alphasort) : 0;
     bool listed = true;
     for (int i = 0; i < count; i++) {
-        Text path = {0};
-        text_printf(&path, "%s/%s", request.folder, files[i]->d_name);
-        if (text_has_extension(path.data, ".cubin"))
-            listed = listed &&
-                     list_code((Request){request.name, path.data, NULL}, symbols, listing, error);
-        (void)unlink(path.data);
-        text_free(&path);
+        if (listed &&
+            text_has_extension(scratch_join(request.folder, files[i]->d_name, &path), ".cubin"))
+            listed = list_code((Request){request.name, path.data, NULL}, symbols, listing, error);
         free(files[i]);
     }
-    if (request.folder) (void)rmdir(request.folder);
+    if (request.folder) scratch_remove(request.folder);
     free((void *)files);
     text_free(&printed);
     text_free(&folder);
+    text_free(&path);
     return listed;
 }
 

@@ -52,6 +52,11 @@ bool run_finish(Run *run, const Watcher *watcher, Error *error) {
         until = watcher ? max64(until, now.cycles) + step : END_OF_TIME;
         if (!gpu_run(run->gpu, until, error)) return run_blame(run, error);
     }
+    while (!gpu_is_counted(run->gpu)) {
+        if (watcher && !watcher->progress(watcher->context, run))
+            return error_set(error, "the run was cancelled");
+        if (!gpu_count_more(run->gpu, error)) return run_blame(run, error);
+    }
     take_gpu_warnings(run);
     run->results = gpu_results(run->gpu);
     return true;
@@ -65,7 +70,7 @@ bool run_record(Run *run, RecorderOptions options, const Watcher *watcher, Recor
             return error_set(error, "the run was cancelled");
         if (!recorder_step(*recorder, error)) return run_blame(run, error);
     }
-    return run_finish(run, NULL, error);
+    return run_finish(run, watcher, error);
 }
 
 Report run_report(const Run *run) {

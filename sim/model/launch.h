@@ -80,7 +80,8 @@ typedef struct LaunchOptions {
     const Define *defines;
     size_t define_count;
     bool no_places;
-    const char *kernel; // or NULL
+    bool keeps_meanings; // of a trace's instructions, for the check of its work
+    const char *kernel;  // or NULL
     const Argument *arguments;
     size_t argument_count;
     const Argument *symbols; // in order of name

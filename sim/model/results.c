@@ -27,3 +27,11 @@ double result_number(const Results *results, const ResultField *field) {
     return field->type == RESULT_COUNT ? (double)*(const ResultCOUNT *)member
                                        : *(const ResultREAL *)member;
 }
+
+bool result_is_counted(const ResultField *field) {
+    static const char *const starts[] = {"warp_instructions", "flops",         "gflops", "global_",
+                                         "shared_wavefronts", "bank_conflicts"};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (text_starts_with(field->name, starts[i])) return true;
+    return false;
+}

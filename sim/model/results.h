@@ -58,6 +58,7 @@
 
 // How the warnings begin that the report repeats.
 #define ESTIMATE_LABEL "these results are an estimate"
+#define SHARED_RACE "a race in shared memory"
 #define ONE_SM_DOUBT "one SM stood for the GPU, which may be far off here"
 
 typedef int64_t ResultCOUNT;
@@ -104,6 +105,9 @@ static inline const void *result_member(const Results *results, const ResultFiel
 }
 
 double result_number(const Results *results, const ResultField *field); // of a count or a real
+
+// Whether it follows from the instructions that were issued, whatever their timing.
+bool result_is_counted(const ResultField *field);
 
 // The result of that name in any letter case; or NULL, and an error with the nearest name.
 const ResultField *result_find(const char *name, size_t length, Error *error);

@@ -1,12 +1,10 @@
-#include "playground/session.h"
-
 #include "base/arithmetic.h"
-#include "job/run.h"
 #include "model/hardware_text.h"
 #include "model/launch_text.h"
-#include "teach/expectation.h"
+#include "playground/state.h"
+#include "sass/read/transcript.h"
+#include "sass/sass.h"
 #include "trace/trace.h"
-#include "view/page_data.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,22 +14,6 @@ enum { FEWEST_CYCLES = 512, MAX_SPANS = 20000 };
 
 // A slider reruns the launch twice at every move, and a browser is slower than the command line.
 #define PATIENCE (WORK_PER_SECOND / 2)
-
-struct Session {
-    Source source;
-    LaunchOptions launch;
-    LIST(Define) defines;
-    LIST(Expectation) expectations;
-    LIST(char *) strings;
-    Window window;
-    SmChoice sms;
-
-    bool failed, finished;
-    Error error;
-    Run run;
-    Recorder *recorder;
-    Text reply;
-};
 
 static const char *keep(Session *session, const char *text, size_t length) {
     char *copy = alloc_string(text, length);
@@ -43,9 +25,20 @@ static const char *keep_string(Session *session, const char *string) {
     return keep(session, string, strlen(string));
 }
 
+static void notice_listing(Session *session) {
+    Text text = {0};
+    Source clean = session->source;
+    if (transcript_clean(&session->source, &text))
+        clean = (Source){clean.name, keep(session, text_string(&text), text.length), text.length};
+    session->listing = sass_is_listing(&clean);
+    if (session->listing) session->source = clean;
+    text_free(&text);
+}
+
 Session *session_create(const char *name, const char *trace, size_t length) {
     Session *session = NEW(Session, 1);
     session->source = (Source){keep_string(session, name), keep(session, trace, length), length};
+    notice_listing(session);
     session->launch = LAUNCH_OPTIONS_NONE;
     hardware_set_fallbacks(&session->run.hardware);
     return session;
@@ -53,11 +46,14 @@ Session *session_create(const char *name, const char *trace, size_t length) {
 
 void session_destroy(Session *session) {
     if (!session) return;
+    work_check_end(&session->work);
+    reference_close(&session->reference);
     recorder_destroy(session->recorder);
     run_close(&session->run);
     for (size_t i = 0; i < session->strings.count; i++) free(session->strings.items[i]);
     free(session->strings.items);
     free(session->defines.items);
+    free(session->arguments.items);
     free(session->expectations.items);
     text_free(&session->reply);
     free(session);
@@ -75,6 +71,8 @@ void session_set_launch(Session *session, const char *name, const char *value) {
         session->failed =
             !sm_choice_parse(value, &session->sms) &&
             !error_set(&session->error, "sms is one, all or auto, not '%.60s'", value);
+    else if (strcmp(name, "kernel") == 0)
+        session->launch.kernel = keep_string(session, value);
     else if (!launch_is_option(name))
         session->failed = !error_set(&session->error, "a launch has no option '%.60s'", name);
     else
@@ -84,12 +82,29 @@ void session_set_launch(Session *session, const char *name, const char *value) {
 void session_define(Session *session, const char *name, const char *value) {
     Define define = {keep_string(session, name), keep_string(session, value)};
     *LIST_PUSH(session->defines) = define;
+    session->launch.defines = session->defines.items;
+    session->launch.define_count = session->defines.count;
 }
 
-void session_expect(Session *session, const char *condition) {
+void session_argument(Session *session, const char *value) {
+    Argument argument = {.text = keep_string(session, value)};
+    *LIST_PUSH(session->arguments) = argument;
+    session->launch.arguments = session->arguments.items;
+    session->launch.argument_count = session->arguments.count;
+}
+
+void session_expect(Session *session, const char *condition, const char *subject,
+                    const char *hint) {
     if (session->failed) return;
-    session->failed = !expectation_parse(keep_string(session, condition),
-                                         LIST_PUSH(session->expectations), &session->error);
+    Expectation *expectation = LIST_PUSH(session->expectations);
+    session->failed =
+        !expectation_parse(keep_string(session, condition), expectation, &session->error);
+    expectation->subject = *subject ? keep_string(session, subject) : NULL;
+    expectation->hint = *hint ? keep_string(session, hint) : NULL;
+}
+
+void session_same_as(Session *session, Session *reference) {
+    session->same_as = reference;
 }
 
 void session_refuse_places(Session *session) {
@@ -116,15 +131,22 @@ void session_seek(Session *session, double start, double end) {
     recorder_move_window(session->recorder, session->window);
 }
 
+// Conditions are judged on the run that marks are given for.
+static GpuOptions gpu_options(const Session *session) {
+    GpuOptions options = {.sms = session->sms,
+                          .patience = session->expectations.count ? INT64_MAX : PATIENCE};
+    for (size_t i = 0; i < session->expectations.count; i++)
+        expectation_demand(&session->expectations.items[i], &options);
+    return options;
+}
+
 static bool open_run(Session *session) {
     Error *error = &session->error;
-    if (!hardware_check(&session->run.hardware, error)) return false;
-    session->launch.defines = session->defines.items;
-    session->launch.define_count = session->defines.count;
     Run *run = &session->run;
-    if (!run_adopt(run, trace_load(&session->source, &run->hardware, &session->launch, error)) ||
-        !run_launch(run, (GpuOptions){.sms = session->sms, .patience = PATIENCE}, error))
-        return false;
+    if (!hardware_check(&run->hardware, error)) return false;
+    Workload *workload = (session->listing ? sass_load : trace_load)(
+        &session->source, &run->hardware, &session->launch, error);
+    if (!run_adopt(run, workload) || !run_launch(run, gpu_options(session), error)) return false;
     RecorderOptions options = {
         .window = session->window, .fewest_cycles = FEWEST_CYCLES, .max_spans = MAX_SPANS};
     session->recorder = recorder_create(run->gpu, &run->hardware, run->workload, options);
@@ -137,6 +159,10 @@ bool session_step(Session *session) {
                       !recorder_step(session->recorder, &session->error);
     if (session->failed) return true;
     if (!recorder_finished(session->recorder)) return false;
+    if (!gpu_is_counted(session->run.gpu)) {
+        session->failed = !gpu_count_more(session->run.gpu, &session->error);
+        return session->failed;
+    }
     session->failed = !run_finish(&session->run, NULL, &session->error);
     if (session->failed) return true;
     session->finished = !move_back_into_run(session);
@@ -144,79 +170,32 @@ bool session_step(Session *session) {
     return session->finished;
 }
 
-// What the sliders start from.
-static void add_inputs(const Workload *workload, Json *json) {
-    const Launch *launch = &workload->launch;
-    json_begin_object(json, "inputs");
-    json_begin_object(json, "launch");
-    json_put_string(json, "block", dim3_figure(launch->block).text);
-    json_put_string(json, "grid", dim3_figure(launch->grid).text);
-    json_put_string(json, "regs", number_suffixed(launch->regs).text);
-    json_put_string(json, "smem", number_suffixed(launch->dynamic_smem).text);
-    json_end_object(json);
-    json_begin_array(json, "params");
-    for (uint32_t i = 0; i < workload->param_count && i < PAGE_MAX_PARAMS; i++) {
-        const Param *param = &workload->params[i];
-        json_begin_object(json, NULL);
-        json_put_string(json, "name", param->name);
-        json_put_string(json, "value", number_suffixed(param->value).text);
-        page_put_clipped(json, "help", param->help, strlen(param->help));
-        json_end_object(json);
+static void step_reference(Session *session) {
+    Reference *reference = &session->reference;
+    Error *error = &session->error;
+    session->failed = reference->follower
+                          ? !reference_step(reference, error)
+                          : !reference_open_as_launched(&session->source, &session->run.hardware,
+                                                        &session->launch, 0, reference, error);
+}
+
+bool session_check(Session *session) {
+    Session *model = session->same_as;
+    WorkCheck *work = &session->work;
+    if (session->failed || !model || work->likeness != LIKENESS_PENDING) return true;
+    if (session->listing || model->listing) {
+        *work = (WorkCheck){.likeness = LIKENESS_UNKNOWN};
+        error_set(&work->why, "only the work of traces can be compared, not that of a listing");
+    } else if (model->failed) {
+        *work = (WorkCheck){.likeness = LIKENESS_UNKNOWN, .why = model->error};
+    } else if (!model->reference.finished) {
+        step_reference(model);
+    } else if (!work->follower) {
+        work_check_begin(work, &model->reference, &session->source, &session->run.hardware,
+                         &session->launch, 0);
+    } else {
+        work_check_step(work);
     }
-    json_end_array(json);
-    json_end_object(json);
-}
-
-static void add_error(const Error *error, Json *json) {
-    json_begin_object(json, "error");
-    json_put_string(json, "message", error->message);
-    json_put_integer(json, "line", error->line);
-    json_put_integer(json, "column", error->column);
-    json_put_integer(json, "width", error->width);
-    json_end_object(json);
-}
-
-static void add_progress(const Gpu *gpu, Json *json) {
-    Counters counters = gpu_counters(gpu);
-    json_begin_object(json, "progress");
-    json_put_integer(json, "cycles", counters.cycles);
-    json_put_integer(json, "blocks_done", counters.blocks_finished);
-    json_put_integer(json, "blocks", gpu_simulated_blocks(gpu));
-    json_end_object(json);
-}
-
-static void add_outcome(const Session *session, Json *json) {
-    const Results *results = &session->run.results;
-    PageRun run = {.report = run_report(&session->run),
-                   .recording = recorder_recording(session->recorder),
-                   .label = ""};
-    page_run_json(&run, "run", json);
-    json_begin_array(json, "checks");
-    for (size_t i = 0; i < session->expectations.count; i++) {
-        const Expectation *expectation = &session->expectations.items[i];
-        Text actual = {0};
-        expectation_actual(expectation, results, &actual);
-        json_begin_object(json, NULL);
-        json_put_string(json, "condition", expectation->text);
-        json_put_bool(json, "holds", expectation_holds(expectation, results));
-        json_put_string(json, "actual", text_string(&actual));
-        json_end_object(json);
-        text_free(&actual);
-    }
-    json_end_array(json);
-}
-
-const char *session_reply(Session *session) {
-    text_free(&session->reply);
-    Json json = {.out = &session->reply};
-    json_begin_object(&json, NULL);
-    if (session->run.workload) add_inputs(session->run.workload, &json);
-    if (session->failed)
-        add_error(&session->error, &json);
-    else if (session->finished)
-        add_outcome(session, &json);
-    else if (session->recorder)
-        add_progress(session->run.gpu, &json);
-    json_end_object(&json);
-    return session->reply.data;
+    if (work->likeness != LIKENESS_PENDING) work_check_end(work);
+    return work->likeness != LIKENESS_PENDING;
 }

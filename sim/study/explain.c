@@ -2,6 +2,7 @@
 
 #include "base/arithmetic.h"
 #include "study/batch.h"
+#include "study/likeness.h"
 #include "study/more_occupancy.h"
 
 #include <math.h>
@@ -16,6 +17,7 @@ typedef struct Explainer {
     Work work;
     Trials trials;
     size_t done; // of the trials
+    Reference reference;
 } Explainer;
 
 static void work(void *context, int64_t task, const Watcher *watcher, void *product) {
@@ -26,7 +28,9 @@ static void work(void *context, int64_t task, const Watcher *watcher, void *prod
         max64(BUDGET_FACTOR * gpu_counters(inquiry->base->gpu).most_instructions, LEAST_BUDGET);
     Job job = inquiry->request.job;
     job.options.sms = gpu_choice(inquiry->base->gpu);
-    trial_run(&explainer->trials.items[explainer->done + (size_t)task], &job, budget, watcher);
+    Trial *trial = &explainer->trials.items[explainer->done + (size_t)task];
+    trial_run(trial, &job, budget, watcher);
+    if (trial->finished) likeness_judge(trial, &job, inquiry->base, &explainer->reference);
 }
 
 static bool progress(void *context, int64_t finished) {
@@ -52,8 +56,10 @@ static Text caveat_of(const Explainer *explainer, const Trial *trial) {
     Text caveat = {0};
     if (trial->caveat)
         text_add(&caveat, trial->caveat);
-    else
+    else if (trial->likeness != LIKENESS_SAME)
         work_compare(explainer->work, trial->work, trial->freedom, &caveat);
+    if (caveat.length == 0 && trial->likeness == LIKENESS_DIFFERENT)
+        text_add(&caveat, "it stores other results, as --same-as would show");
     return caveat;
 }
 
@@ -161,7 +167,8 @@ bool explain(const Inquiry *given, Explanation *explanation, Error *error) {
     text_printf(&explanation->heading, "%s on %s", base->workload->name, base->hardware.gpu.name);
     request_spell(&inquiry->request, &explanation->command);
 
-    Explainer explainer = {inquiry, work_of(base), {0}, 0};
+    Explainer explainer = {.inquiry = inquiry, .work = work_of(base)};
+    likeness_follow_base(&inquiry->request.job, base, &explainer.reference);
     more_occupancy_trials(base, &explainer.trials);
     size_t occupancy_trials = explainer.trials.count;
     trials_for_programmer(&inquiry->request.job, base, &explainer.trials);
@@ -181,5 +188,6 @@ bool explain(const Inquiry *given, Explanation *explanation, Error *error) {
     for (size_t i = 0; i < explainer.trials.count; i++)
         explanation->runs += explainer.trials.items[i].finished;
     free(explainer.trials.items);
+    reference_close(&explainer.reference);
     return finished;
 }

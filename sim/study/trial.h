@@ -2,6 +2,7 @@
 #pragma once
 #include "job/spelling.h"
 #include "study/work.h"
+#include "teach/same_work.h"
 #include "view/explanation.h"
 
 enum { MAX_TRIAL_SETTINGS = 8 };
@@ -24,6 +25,7 @@ typedef struct Trial {
     SmChoice sms;
     Results results;
     Work work;
+    Likeness likeness; // pending if its results were not compared
 } Trial;
 
 typedef LIST(Trial) Trials;

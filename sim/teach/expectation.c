@@ -6,6 +6,7 @@
 #include "gpu/verdict.h"
 #include "view/report.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -57,6 +58,8 @@ static bool parse_number(char *value, Expectation *expectation, Error *error) {
         return error_set(error, "%s is compared with a number, not with '%s'%s", name, value,
                          number_hint(value));
     expectation->number = (double)thousandths / MILLI;
+    const char *suffix = strpbrk(value, "KMGkmg");
+    if (suffix) expectation->suffix = (char)toupper(*suffix);
     return true;
 }
 
@@ -149,6 +152,15 @@ bool expectation_parse(const char *text, Expectation *expectation, Error *error)
     if (!expectation->orders) return error_set(error, "compare with <, <=, ==, !=, >= or >");
     skip_spaces(&at);
     return parse_value(at, expectation, error);
+}
+
+// Only all SMs together show what reaches DRAM, so they are simulated however long that takes.
+void expectation_demand(const Expectation *expectation, GpuOptions *options) {
+    size_t offset = expectation->field->offset;
+    if (offset == offsetof(Results, dram_read_bytes) ||
+        offset == offsetof(Results, dram_write_bytes))
+        options->patience = INT64_MAX;
+    options->counts_every_block |= result_is_counted(expectation->field);
 }
 
 void expectation_actual(const Expectation *expectation, const Results *results, Text *out) {

@@ -147,7 +147,7 @@ static bool read_figure(Reader *reader, Text *out) {
 bool lesson_fill(const Lesson *lesson, Passage *passage, Error *error) {
     bool code = false; // braces between backticks are the trace language's
     text_free(&passage->text);
-    for (const char *at = passage->node->text; *at;) {
+    for (const char *at = passage->node ? passage->node->text : ""; *at;) {
         code = *at != '\n' && code != (*at == '`');
         if (*at != '{' || code) {
             text_add_bytes(&passage->text, at++, 1);

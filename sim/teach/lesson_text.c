@@ -1,6 +1,7 @@
 #include "base/arithmetic.h"
 #include "base/number.h"
 #include "teach/lesson_view.h"
+#include "teach/wording.h"
 #include "view/layout.h"
 #include "view/report.h"
 #include "view/shell.h"
@@ -28,11 +29,11 @@ static void add_passage(const Passage *passage, TimelineStyle style, Text *out) 
     }
 }
 
-static void add_trace(const Setup *setup, Text *out) {
-    const Source *source = &setup->trace.source;
-    text_add_printable(out, setup->trace_name, strlen(setup->trace_name));
+static void add_listing(const char *name, const Source *source, Text *out) {
+    text_add_printable(out, name, strlen(name));
     text_add(out, ":\n");
-    for (const char *line = source->text + source_bom_length(source); *line;) {
+    for (const char *line = source->text + source_bom_length(source);
+         line < source->text + source->length;) {
         size_t length = strcspn(line, "\r\n");
         text_add(out, length ? "    " : "");
         text_add_printable(out, line, length);
@@ -54,8 +55,11 @@ void lesson_question(const Lesson *lesson, TimelineStyle style, Text *out) {
          run++) {
         const LessonRun *first = lesson->runs.items;
         while (strcmp(first->setup.trace_name, run->setup.trace_name) != 0) first++;
-        if (first == run) add_trace(&run->setup, out);
+        if (first == run) add_listing(run->setup.trace_name, &run->setup.trace.source, out);
     }
+    Source kernel = lesson_kernel(lesson);
+    if (kernel.text) add_listing("The same kernel in CUDA", &kernel, out);
+    if (!lesson->runs.count) return;
     add_heading("Predict", style, out);
     add_passage(&lesson->prediction, style, out);
 }
@@ -112,7 +116,7 @@ size_t lesson_timelines(const Lesson *lesson, Timeline timelines[MAX_LESSON_RUNS
     size_t count = 0;
     for (const LessonRun *run = lesson->runs.items; run < lesson->runs.items + lesson->runs.count;
          run++)
-        if (run->recorder)
+        if (run->window.end)
             timelines[count++] = (Timeline){run->label, &run->run.hardware, run->run.workload,
                                             recorder_recording(run->recorder)};
     return count;
@@ -127,33 +131,56 @@ static void add_timelines(const Lesson *lesson, TimelineStyle style, Text *out) 
         timeline_text(&timelines[i], style, &legend, out);
     }
     timeline_legend(&legend, style, out);
+    for (const LessonRun *run = lesson->runs.items; run < lesson->runs.items + lesson->runs.count;
+         run++) {
+        if (!run->shows_blocks) continue;
+        text_add(out, "\n");
+        text_add_printable(out, run->label, strlen(run->label));
+        text_add(out, ". ");
+        blocks_text(&(Timeline){run->label, &run->run.hardware, run->run.workload,
+                                recorder_recording(run->recorder)},
+                    style, out);
+    }
+}
+
+static void add_copy_command(const Input *file, const char *copy, Text *out) {
+    text_add(out, file->builtin ? "    smsim show" : "    cat");
+    shell_add_word(out, file->builtin ? strrchr(file->source.name, '/') + 1 : file->source.name);
+    text_printf(out, " > %s\n", copy);
+}
+
+static void add_demand(Text *words, TimelineStyle style, Text *out) {
+    text_add(out, "  - ");
+    layout_wrap_to(out, words->data, 4, (int)min64(style.width, PROSE_WIDTH));
+    text_free(words);
 }
 
 static void add_exercise(const Exercise *exercise, const char *name, TimelineStyle style,
                          Text *out) {
-    const Setup *setup = &exercise->setup;
     add_heading("Exercise", style, out);
     add_passage(&exercise->task, style, out);
+    text_add(out, "To solve it:\n");
     Text words = {0};
-    text_add(&words, "It is solved when");
-    for (size_t i = 0, count = exercise->expectations.count; i < count; i++)
-        text_printf(&words, "%s %s",
-                    i == 0          ? ""
-                    : i + 1 < count ? ","
-                                    : " and",
-                    exercise->expectations.items[i].text);
-    text_add(&words, setup->options.no_places ? ", with addresses and no places." : ".");
-    text_add(&words, " Start from a copy, edit it, and check it:");
-    layout_wrap_to(out, words.data, 0, (int)min64(style.width, PROSE_WIDTH));
-    text_free(&words);
-    text_add(out, setup->trace.builtin ? "    smsim show" : "    cat");
-    shell_add_word(out, setup->trace.builtin ? setup->trace_name : setup->trace.source.name);
-    text_add(out, " > mine.trace\n    smsim lesson");
+    if (exercise->reference.source.text || exercise->setup.options.no_places) {
+        text_add(&words, exercise->reference.source.text
+                             ? "the results must stay the same"
+                             : "every access must have an address, and not a place");
+        add_demand(&words, style, out);
+    }
+    for (size_t i = 0; i < exercise->expectations.count; i++) {
+        wording_demand(&exercise->expectations.items[i], &words);
+        text_printf(&words, " (%s)", exercise->expectations.items[i].text);
+        add_demand(&words, style, out);
+    }
+    const char *copy = exercise_is_cuda(exercise) ? "mine.cu" : "mine.trace";
+    text_add(out, "\nStart from a copy, edit it, and check it:\n");
+    add_copy_command(&exercise->setup.trace, copy, out);
+    text_add(out, exercise_is_cuda(exercise) ? "    smsim grade" : "    smsim lesson");
     shell_add_word(out, name);
-    text_add(out, " mine.trace\n");
+    text_printf(out, " %s\n", copy);
 }
 
-void lesson_answer(const Lesson *lesson, const char *name, TimelineStyle style, Text *out) {
+static void add_outcome(const Lesson *lesson, TimelineStyle style, Text *out) {
     add_heading("What happens", style, out);
     add_table(lesson, out);
     add_timelines(lesson, style, out);
@@ -162,9 +189,20 @@ void lesson_answer(const Lesson *lesson, const char *name, TimelineStyle style, 
     text_add(out, "To repeat the runs, and change them:\n");
     for (size_t i = 0; i < lesson->runs.count; i++) {
         text_add(out, "    ");
-        setup_command(&lesson->runs.items[i].setup, out);
+        run_command(&lesson->runs.items[i], out);
         text_add(out, "\n");
     }
+    if (lesson->cuda.source.text) {
+        text_add(out, "\nTo run the CUDA program, which needs nvcc but no GPU:\n");
+        add_copy_command(&lesson->cuda, "kernel.cu", out);
+        text_add(out, "    smsim run --cold --config");
+        shell_add_word(out, lesson->runs.items[0].setup.config);
+        text_add(out, " kernel.cu\n");
+    }
     text_add(out, "\n");
+}
+
+void lesson_answer(const Lesson *lesson, const char *name, TimelineStyle style, Text *out) {
+    if (lesson->runs.count) add_outcome(lesson, style, out);
     add_exercise(&lesson->exercise, name, style, out);
 }

@@ -10,5 +10,8 @@ void lesson_answer(const Lesson *lesson, const char *name, TimelineStyle style, 
 
 void lesson_json(const Lesson *lesson, Json *json); // as one object
 
+// The same as "lesson", beside "configs" with every key of those that it names.
+void lesson_page_json(const Lesson *lesson, Json *json);
+
 // Of the runs that have one. Returns how many.
 size_t lesson_timelines(const Lesson *lesson, Timeline timelines[MAX_LESSON_RUNS]);

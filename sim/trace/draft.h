@@ -29,6 +29,7 @@ typedef struct Draft {
     Place place;
     bool bypass_l1, spill;
     uint32_t line;
+    uint32_t meaning; // an index into the program's, plus 1; or 0
 } Draft;
 
 typedef struct Drafts {

@@ -69,6 +69,19 @@ static void lower_registers(Lowering *lowering, const InstructionSyntax *instruc
     draft->uses[USE_RESULT] = result;
 }
 
+// Its registers are filled in with the records, once their words are numbered.
+static uint32_t lower_meaning(Lowering *lowering, const InstructionSyntax *instruction) {
+    Meaning meaning = {.mnemonic = instruction->mnemonic, .modifiers = instruction->modifiers};
+    for (int i = 0; i < MAX_OPERANDS; i++) {
+        const RegisterSyntax *source = &instruction->sources[i];
+        meaning.source_count += source->name || source->constant;
+        meaning.sources[i] =
+            (Quantity){.sign = source->sign, .constant = lower_term(lowering, source->constant)};
+    }
+    *LIST_PUSH(lowering->program->meanings) = meaning;
+    return (uint32_t)lowering->program->meanings.count;
+}
+
 static void lower_address(Lowering *lowering, const AddressSyntax *address, int64_t bytes) {
     Program *program = lowering->program;
     const Launch *launch = &program->workload.launch;
@@ -122,6 +135,7 @@ void lower_instruction(Lowering *lowering, const Statement *statement) {
                  .span = statement->span,
                  .draft = (uint32_t)lowering->drafts->instructions.count};
     lower_registers(lowering, instruction, &draft);
+    if (lowering->options->keeps_meanings) draft.meaning = lower_meaning(lowering, instruction);
     if (mnemonic->form == FORM_BARRIER) lower_barrier(lowering, statement, &step);
     if (mnemonic->form == FORM_WAIT)
         draft.wait_pending = (uint8_t)fold_in_range(

@@ -1,4 +1,5 @@
 // The grammar of instructions: modifiers, registers and addresses.
+#include "trace/field.h"
 #include "trace/parser.h"
 #include <string.h>
 
@@ -44,8 +45,11 @@ static void parse_modifier(Parser *parser, InstructionSyntax *instruction) {
     const Mnemonic *mnemonic = instruction->mnemonic;
     Span suffix = parser_take(parser).span;
     Span word = {suffix.offset + 1, suffix.length - 1};
-    for (const char *const *known = mnemonic->modifiers; *known; known++)
-        if (parser_spells(parser, word, *known)) return;
+    for (int i = 0; mnemonic->modifiers[i]; i++) {
+        if (!parser_spells(parser, word, mnemonic->modifiers[i])) continue;
+        instruction->modifiers |= 1U << i;
+        return;
+    }
     const Mnemonic *variant =
         mnemonic_variant(mnemonic, parser->source->text + word.offset, word.length);
     TermId bits = mnemonic->sized ? parse_width(parser, word) : 0;
@@ -106,18 +110,30 @@ static void parse_result(Parser *parser, InstructionSyntax *instruction) {
 
 // source = ["-" | "!" | "~"] (register | DECIMAL | expression)
 static RegisterSyntax parse_source(Parser *parser) {
-    if (parser_at(parser, "-") || parser_at(parser, "!") || parser_at(parser, "~"))
-        parser_take(parser);
+    Lexer lexer = parser->lexer;
+    Token first = parser->token;
+    bool signs = parser_at(parser, "-") || parser_at(parser, "!") || parser_at(parser, "~");
+    if (signs) parser_take(parser);
     Token token = parser->token;
-    if (token.kind == TOKEN_NAME && !parser_is_value(parser, token.span))
-        return parse_register(parser);
-    if (token.kind == TOKEN_DECIMAL)
-        parser_take(parser);
-    else if (parser_at_statement_end(parser) || parser_at(parser, ","))
+    RegisterSyntax source = {0};
+    bool calls = token.kind == TOKEN_NAME &&
+                 parser->source->text[token.span.offset + token.span.length] == '(';
+    if (token.kind == TOKEN_NAME && !calls && !parser_is_value(parser, token.span)) {
+        source = parse_register(parser);
+    } else if (token.kind == TOKEN_DECIMAL) {
+        uint32_t value =
+            field_from_decimal(parser->source->text + token.span.offset, token.span.length);
+        source.constant = parser_constant(parser, value, parser_take(parser).span);
+    } else if (parser_at_statement_end(parser) || parser_at(parser, ",")) {
         parser_expected(parser, "a register or a constant");
-    else
-        parse_expression(parser);
-    return (RegisterSyntax){0};
+    } else {
+        // The sign belongs to the expression's first operand.
+        parser->lexer = lexer;
+        parser->token = first;
+        return (RegisterSyntax){.constant = parse_expression(parser)};
+    }
+    if (signs) source.sign = parser->source->text[first.span.offset];
+    return source;
 }
 
 static void parse_sources(Parser *parser, InstructionSyntax *instruction, bool comma_first) {

@@ -63,6 +63,7 @@ void program_destroy(Workload *workload) {
     free(program->accesses.items);
     free(program->instructions);
     free(program->slots);
+    free(program->meanings.items);
     free(program->buffers.items);
     free(program->params.items);
     text_free(&program->warnings);

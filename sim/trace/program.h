@@ -1,7 +1,7 @@
 // A loaded trace: a flat list of steps, and the instruction records that some of them issue.
 #pragma once
 #include "model/workload.h"
-#include "trace/expression.h"
+#include "trace/meaning.h"
 
 typedef enum StepKind {
     STEP_ISSUE,   // an instruction whose whole effect is its mask
@@ -55,6 +55,10 @@ typedef struct Program {
     TermList terms;
     LIST(Access) accesses;
     uint32_t variable_count, depth;
+
+    // Only with LaunchOptions.keeps_meanings. In the end there is one for each instruction.
+    LIST(Meaning) meanings;
+    uint32_t register_words;
 
     // What the workload points into.
     Instruction *instructions;

@@ -155,6 +155,32 @@ static const uint16_t *point_at(SlotList *list, const uint16_t *slots) {
     return slots + list->count;
 }
 
+static void number_quantity(const Recorder *recorder, Use use, Quantity *quantity) {
+    Slots words = words_of(recorder, use);
+    quantity->first = words.items[0];
+    quantity->words = (uint16_t)words.count;
+}
+
+// Puts them in the order of the records, among which spills have come.
+static void finish_meanings(const Recorder *recorder, Program *program) {
+    Meaning *meanings = NEW(Meaning, program->workload.instruction_count);
+    for (size_t i = 0; i < program->steps.count; i++) {
+        const Step *step = &program->steps.items[i];
+        const Draft *draft = &recorder->drafts->instructions.items[step->draft];
+        if (!step_issues(step) || draft->spill) continue;
+        Meaning *meaning = &meanings[step->pc];
+        *meaning = program->meanings.items[draft->meaning - 1];
+        number_quantity(recorder, draft->uses[USE_RESULT], &meaning->result);
+        for (int source = 0; source < MAX_OPERANDS; source++)
+            number_quantity(recorder, draft->uses[source], &meaning->sources[source]);
+    }
+    free(program->meanings.items);
+    program->meanings.items = meanings;
+    program->meanings.count = program->meanings.capacity = program->workload.instruction_count;
+    for (size_t reg = 0; reg < recorder->drafts->registers.count; reg++)
+        program->register_words += recorder->drafts->registers.items[reg].words;
+}
+
 void make_records(Program *program, const Drafts *drafts, const Hardware *hardware) {
     Recorder recorder = {.hardware = hardware, .drafts = drafts};
     number_slots(&recorder);
@@ -178,6 +204,7 @@ void make_records(Program *program, const Drafts *drafts, const Hardware *hardwa
     program->workload.instructions = program->instructions = records;
     program->workload.instruction_count = count;
     program->workload.slot_count = recorder.slot_count;
+    if (program->meanings.count) finish_meanings(&recorder, program);
     rates_warn(hardware, &program->workload, &program->warnings);
     program->workload.warnings = program->warnings.data;
     free(recorder.first_words);

@@ -22,7 +22,9 @@ static inline bool name_is_written(const Name *name) {
 typedef struct RegisterSyntax {
     NameId name; // 0 for a constant or an empty position
     TermId index;
-    uint8_t word; // .x is 0
+    uint8_t word;    // .x is 0
+    char sign;       // of a source: '-', '!', '~' or 0
+    TermId constant; // of a source that is no register; a decimal's is its value in the field
     Span span;
 } RegisterSyntax;
 
@@ -38,6 +40,7 @@ typedef struct InstructionSyntax {
     const Mnemonic *mnemonic;
     TermId bits; // its width
     bool bypass_l1;
+    uint32_t modifiers; // a bit for each of the mnemonic's
     RegisterSyntax result, sources[MAX_OPERANDS];
     AddressSyntax address, destination;
 } InstructionSyntax;

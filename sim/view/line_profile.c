@@ -152,3 +152,13 @@ void line_describe_stall(const Report *report, const LineProfile *line, Stall st
         text_printf(out, "waits %s %s %s on %s", stall == STALL_BARRIER ? "at" : "for", whose,
                     awaited->mnemonic, position_of(report->workload, awaited).text);
 }
+
+void line_describe_accesses(const LineProfile *line, Text *out) {
+    if (line->sectors > line->coalesced_sectors)
+        text_printf(out, "%suncoalesced: %.3g sectors per instruction, not %.3g",
+                    out->length ? "; " : "", share_of(line->sectors, line->global_issues),
+                    share_of(line->coalesced_sectors, line->global_issues));
+    if (line->bank_conflicts > 0)
+        text_printf(out, "%s%.3g-way bank conflicts", out->length ? "; " : "",
+                    share_of(line->wavefronts, line->wavefronts - line->bank_conflicts));
+}

@@ -40,3 +40,6 @@ const Instruction *line_awaited(const Report *report, const LineProfile *line, S
 
 // Adds "stg waits for the ldg on line 8".
 void line_describe_stall(const Report *report, const LineProfile *line, Stall stall, Text *out);
+
+// Adds any waste of sectors and any bank conflicts, each after "; " unless the text is empty.
+void line_describe_accesses(const LineProfile *line, Text *out);

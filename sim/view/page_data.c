@@ -71,10 +71,35 @@ static void add_bottleneck_bar(const Report *report, Json *json) {
     json_end_object(json);
 }
 
-static void add_settings(const Report *report, Json *json) {
+static void add_keys(const Hardware *hardware, Json *json) {
+    for (const HardwareKey *key = hardware_keys; key < hardware_keys + hardware_key_count; key++) {
+        Text text = {0};
+        hardware_format(hardware, key, &text);
+        put_text(json, key->name, &text);
+    }
+}
+
+static void add_arguments(const char *key, const Argument *arguments, size_t count, Json *json) {
+    Text text = {0};
+    for (const Argument *argument = arguments; argument < arguments + count; argument++)
+        text_printf(&text, "%s%s%s%s", text.length ? " " : "",
+                    argument->variable ? argument->variable : "", argument->variable ? "=" : "",
+                    argument->text);
+    page_put_clipped(json, key, text.data, text.length);
+    text_free(&text);
+}
+
+static void add_settings(const PageRun *run, Json *json) {
+    const Report *report = &run->report;
+    const LaunchOptions *options = run->listing ? run->options : NULL;
     const Workload *workload = report->workload;
     const Launch *launch = &workload->launch;
     json_begin_object(json, "settings");
+    page_put_clipped(json, "kernel", workload->name, strlen(workload->name));
+    if (options && options->argument_count)
+        add_arguments("arguments", options->arguments, options->argument_count, json);
+    if (options && options->symbol_count)
+        add_arguments("symbols", options->symbols, options->symbol_count, json);
     json_put_string(json, "grid", dim3_figure(launch->grid).text);
     json_put_string(json, "block", dim3_figure(launch->block).text);
     json_put_string(json, "regs", number_grouped(launch->regs).text);
@@ -91,10 +116,7 @@ static void add_settings(const Report *report, Json *json) {
         json_put_string(json, text.data, number_suffixed(workload->params[i].value).text);
         text_free(&text);
     }
-    for (const HardwareKey *key = hardware_keys; key < hardware_keys + hardware_key_count; key++) {
-        hardware_format(report->hardware, key, &text);
-        put_text(json, key->name, &text);
-    }
+    add_keys(report->hardware, json);
     json_end_object(json);
 }
 
@@ -199,12 +221,18 @@ void page_run_json(const PageRun *run, const char *key, Json *json) {
     results_json(run->report.results, json);
     json_end_object(json);
     add_bottleneck_bar(&run->report, json);
-    add_settings(&run->report, json);
+    add_settings(run, json);
     add_peaks(&run->report, json);
     add_residency(&run->report, json);
     add_bins(run->recording, json);
     page_blocks_json(run, json);
     page_source_json(run, json);
     page_timeline_json(run, json);
+    json_end_object(json);
+}
+
+void page_config_json(const Hardware *hardware, const char *key, Json *json) {
+    json_begin_object(json, key);
+    add_keys(hardware, json);
     json_end_object(json);
 }

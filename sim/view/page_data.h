@@ -15,8 +15,9 @@ enum {
 typedef struct PageRun {
     Report report;
     const Recording *recording;
-    const char *label; // tells it from the run beside it; may be ""
-    bool listing;      // its source is shown by instruction, not line for line
+    const char *label;            // tells it from the run beside it; may be ""
+    bool listing;                 // its source is shown by instruction, not line for line
+    const LaunchOptions *options; // for a listing's arguments; may be NULL
 } PageRun;
 
 // Each adds one object.
@@ -30,3 +31,5 @@ void page_timeline_json(const PageRun *run, Json *json);
 
 // Adds a user's text, cut short with "..." if it has more than PAGE_MAX_LINE_CHARACTERS.
 void page_put_clipped(Json *json, const char *key, const char *bytes, size_t length);
+
+void page_config_json(const Hardware *hardware, const char *key, Json *json); // every config key

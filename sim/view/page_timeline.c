@@ -36,6 +36,11 @@ static void add_cast(const Cast *cast, Json *json) {
         page_put_clipped(json, "text", cast->workload->source->text + instruction->span.offset,
                          instruction->span.length);
         if (instruction->spill) json_put_bool(json, "spill", true);
+        if (instruction->tally) json_put_integer(json, "tally", instruction->tally);
+        if (instruction->wait_tally) {
+            json_put_integer(json, "wait_tally", instruction->wait_tally);
+            json_put_integer(json, "wait_pending", instruction->wait_pending);
+        }
         json_end_object(json);
     }
     json_end_array(json);

@@ -39,15 +39,8 @@ static void add_notes(const Sheet *sheet, const LineProfile *line, bool notable)
     const Report *report = sheet->report;
     Text notes = {0};
     Stall top = line_top_stall(line);
-    int64_t issued = line->global_issues;
     if (notable && line_awaited(report, line, top)) line_describe_stall(report, line, top, &notes);
-    if (line->sectors > line->coalesced_sectors)
-        text_printf(&notes, "%suncoalesced: %.3g sectors per instruction, not %.3g",
-                    notes.length ? "; " : "", share_of(line->sectors, issued),
-                    share_of(line->coalesced_sectors, issued));
-    if (line->bank_conflicts > 0)
-        text_printf(&notes, "%s%.3g-way bank conflicts", notes.length ? "; " : "",
-                    share_of(line->wavefronts, line->wavefronts - line->bank_conflicts));
+    line_describe_accesses(line, &notes);
     if (notes.length > 0) {
         text_printf(sheet->out, "%*s^ ", sheet->source_column + 2, "");
         layout_wrap(sheet->out, notes.data, sheet->source_column + 4);

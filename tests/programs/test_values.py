@@ -1,4 +1,4 @@
-"""Programs print what a real H200 printed, bit for bit."""
+"""Programs print what a real H100 or H200 printed, bit for bit."""
 import unittest
 
 from rig import HERE, ROOT, built, smsim
@@ -7,7 +7,7 @@ from rig import HERE, ROOT, built, smsim
 class Values(unittest.TestCase):
     def check(self, name: str, *options: str, skipped: int = 0) -> None:
         outcome = smsim("run", "--config", "h200", *options, HERE / "cuda" / f"{name}.cu")
-        expected = (HERE / "h200" / f"{name}.out").read_text().splitlines()
+        expected = (HERE / "hopper" / f"{name}.out").read_text().splitlines()
         self.assertEqual(outcome.out.splitlines()[skipped:], expected[skipped:], outcome.err)
         self.assertEqual(outcome.status, 0)
         self.assertNotIn("it was not timed", outcome.err)

@@ -141,3 +141,10 @@ Test(explain, text_and_csv_give_the_same_rows_on_any_threads) {
     expect_contains(csv, "\nunranked,count,");
     expect_failure(SMSIM("explain", "--block", "2048", "chain"), 1, "1,024");
 }
+
+Test(explain, a_param_that_keeps_the_counts_but_not_the_results_is_not_ranked) {
+    Outcome explained =
+        explain_text("param stride = 8\nblock 256\ngrid 512\nbuffer a 4M\nbuffer b 4M\n"
+                     "ldg x, a[gid * stride]\nstg b[gid], x\n");
+    expect_unranked(explained, "stride", "other results");
+}

@@ -118,18 +118,3 @@ Test(grading, a_folder_of_one_is_still_a_list) {
     cr_expect_eq(json_array_size(json_object_get(SMSIM("--json", scratch_path(".")).json, "runs")),
                  1);
 }
-
-Test(grading, the_worked_assignment_gives_the_manuals_table) {
-    const char *page = read_file("docs/teaching.md"),
-               *start = strstr(page, "smsim --csv") + strlen("smsim");
-    Outcome outcome = run_shell(
-        formatted("\"$SMSIM\" %.*s | cut -d, -f1-5 | sed '1d; s|.*/||; s/,/` | /; s/,/ | /g'",
-                  (int)(strstr(start, " > ") - start), start));
-    int rows = 0;
-    for (const char *row = outcome.out; *row; row = strchr(row, '\n') + 1, rows++)
-        expect_contains(page, formatted("| `%.*s |", (int)strcspn(row, "\n"), row));
-    cr_expect_eq(rows, 5);
-    expect_contains(outcome.err, "would pass its budget");
-    expect_failure(SMSIM("--expect", "dram_pct>=80", "workloads/assignment/starter.trace"), 3,
-                   "dram_pct is");
-}

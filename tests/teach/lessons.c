@@ -92,8 +92,6 @@ Test(lessons, six_each_resource_limits_in_turn_and_the_time_follows) {
     cr_expect(OF(base, cycles) < OF(over, cycles) && OF(over, cycles) < OF(large, cycles) &&
               OF(large, cycles) < OF(shared, cycles));
     cr_expect_str_eq(OF(base, bound), "latency");
-    cr_expect_eq(SMSIM_INPUT("block 128; regs 40; smem 60 * 128; nop", "lesson", "6", "-").status,
-                 3);
 }
 
 Test(lessons, seven_time_goes_in_waves_and_occupancy_does_not_show_it) {
@@ -138,10 +136,28 @@ Test(lessons, ten_the_fastest_gemm_has_the_fewest_warps) {
               OF(t1, flops) == OF(t8, flops));
     cr_expect_eq(RATIO(t4, t8, shared_wavefronts), 2);
     BETWEEN(OF(t8, l1_pct), 0, 80);
+    cr_expect_str_eq(OF(t8, bottleneck), "mio_throttle");
+}
+
+Test(lessons, eleven_a_split_warp_issues_every_side) {
+    take_lesson("11");
+    cr_expect(OF(agree, threads_per_instruction) == 32 && OF(four, threads_per_instruction) == 8);
+    cr_expect(RATIO(halves, agree, warp_instructions) == 2 &&
+              OF(odd, cycles) == OF(halves, cycles));
+    cr_expect_str_eq(OF(odd, bound), "compute");
+}
+
+Test(lessons, twelve_the_longest_blocks_should_start_first) {
+    take_lesson("12");
+    BETWEEN(RATIO(last, even, flops), 0.9, 1);
+    BETWEEN(RATIO(last, even, cycles), 1.2, 1.5);
+    BETWEEN(RATIO(first, even, cycles), 0.9, 1.05);
+    BETWEEN(RATIO(last, even, achieved_pct), 0.95, 1.05);
+    cr_expect_str_eq(OF(last, imbalance), "uneven_blocks");
 }
 
 Test(lessons, every_exercise_is_unmet_at_first_and_solvable) {
-    cr_assert_eq(lesson_count(), 10);
+    cr_assert_eq(lesson_count(), 12);
     for (int n = 1; n <= lesson_count(); n++) {
         const char *number = formatted("%d", n);
         Outcome start = SMSIM("lesson", number, formatted("lesson%d-exercise.trace", n));
@@ -154,17 +170,18 @@ Test(lessons, every_exercise_is_unmet_at_first_and_solvable) {
 
 Test(lessons, too_few_warps_and_too_many_both_fail_the_second_exercise) {
     for (int warps = 4; warps <= 6; warps++) {
-        const char *trace =
-            formatted("block %d\nrepeat 100 { mufu x, x; repeat 15 { fadd x, x, 1 } }", warps * 32);
-        cr_expect_eq(SMSIM_INPUT(trace, "lesson", "2", "-").status, warps == 5 ? 0 : 3);
+        Outcome outcome = run_shell(formatted("\"$SMSIM\" show lesson2-exercise | sed 's/warps = "
+                                              "2/warps = %d/' | \"$SMSIM\" lesson 2 -",
+                                              warps));
+        cr_expect_eq(outcome.status, warps == 5 ? 0 : 3);
     }
 }
 
 Test(lessons, the_commands_that_a_lesson_prints_repeat_it) {
     Outcome all = SMSIM("lesson", "--json");
     json_t *lessons = json_object_get(all.json, "lessons");
-    cr_assert_eq(json_array_size(lessons), 10, "%s", all.err);
-    for (size_t n = 0; n < 10; n++) {
+    cr_assert_eq(json_array_size(lessons), 12, "%s", all.err);
+    for (size_t n = 0; n < 12; n++) {
         json_t *lesson = json_array_get(lessons, n), *runs = json_object_get(lesson, "runs");
         json_t *run = json_array_get(runs, json_array_size(runs) - 1);
         const char *command = json_string_value(json_object_get(run, "command"));

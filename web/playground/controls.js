@@ -13,6 +13,10 @@ const LAUNCH_SLIDERS = {
   regs: ["registers", "per thread"],
   smem: ["shared memory", "dynamic, in bytes per block, added to the trace's own"],
 };
+const LISTING_FIELDS = {
+  kernel: ["kernel", "a part of its name, where the listing has several"],
+  args: ["arguments", "in order and with spaces between, such as: zeros:1M random:1M 65536 f32:2"],
+};
 const SM_CHOICES = ["auto", "one", "all"];
 const LIMITS_SECTION = "sm";
 const PHONE_WIDTH = 860; // below it, the report comes after the controls, so they start folded
@@ -79,7 +83,7 @@ class Control {
 export class Controls {
   /** @type {Map<string, Control>} */
   #made = new Map();
-  /** @type {[State, Inputs] | null} */
+  /** @type {[State, Inputs, boolean] | null} */
   #shown = null;
   #paramNames = "";
 
@@ -92,6 +96,7 @@ export class Controls {
     this.catalog = catalog;
     this.change = change;
     this.params = html("div");
+    this.extras = html("div");
     const launch = Object.entries(LAUNCH_SLIDERS).map(
       ([name, [label, help]]) => this.#control("launch", name, label, help).element,
     );
@@ -121,6 +126,7 @@ export class Controls {
       root,
       html("h2", {}, "Launch"),
       launch,
+      this.extras,
       this.params,
       html("h2", {}, "Hardware"),
       limits,
@@ -131,9 +137,10 @@ export class Controls {
   /**
    * @param {State} state
    * @param {Inputs} inputs
+   * @param {boolean} listing
    */
-  show(state, inputs) {
-    this.#shown = [state, inputs];
+  show(state, inputs, listing) {
+    this.#shown = [state, inputs, listing];
     const config = this.catalog.configs[state.config];
     const keys = { ...config, ...state.settings };
     for (const name of Object.keys(LAUNCH_SLIDERS)) {
@@ -143,6 +150,7 @@ export class Controls {
       );
     }
     this.#control("launch", "sms").show(state.launch.sms, SM_CHOICES[0]);
+    this.#showExtras(state, listing);
     this.#showParams(state, inputs);
     for (const fold of this.folds) {
       const changed = fold.keys.some((key) => key.name in state.settings);
@@ -150,6 +158,40 @@ export class Controls {
       if (!fold.element.open) continue;
       for (const key of fold.keys) this.#showKey(key, state, config[key.name], fold.element);
     }
+  }
+
+  /**
+   * A listing's fields, and one for each value of a link that has no other control.
+   * @param {State} state
+   * @param {boolean} listing
+   */
+  #showExtras(state, listing) {
+    const fields = new Map(Object.entries(LISTING_FIELDS));
+    const options = new Set([...(listing ? fields.keys() : []), ...Object.keys(state.launch)]);
+    const unknown = Object.keys(state.settings).filter(
+      (name) => !this.catalog.keys.some((key) => key.name === name),
+    );
+    /** @type {(group: Group, name: string) => HTMLElement} */
+    const show = (group, name) => {
+      const [label, help] = fields.get(name) ?? [name, ""];
+      const control = this.#control(group, name, label, help);
+      control.show(state[group][name], "");
+      return control.element;
+    };
+    const elements = [
+      ...[...options]
+        .filter((name) => name !== "sms" && !(name in LAUNCH_SLIDERS))
+        .map((name) => show("launch", name)),
+      ...unknown.map((name) => show("settings", name)),
+    ];
+    const shown = [...this.extras.querySelectorAll(".control")];
+    if (shown.length === elements.length && shown.every((element, i) => element === elements[i]))
+      return;
+    fill(
+      this.extras,
+      elements,
+      listing && html("p", { class: "note" }, `Give the arguments ${LISTING_FIELDS.args[1]}`),
+    );
   }
 
   /**

@@ -3,6 +3,7 @@
 import { button, fill, html } from "../views/dom.js";
 
 export const MAX_TRACE_CHARACTERS = 100_000;
+export const TOO_LONG = "the playground takes traces and listings of up to 100,000 characters";
 
 // The groups are a comment, and the word that starts a statement.
 const TRACE_TOKENS = /((?:#|\/\/).*)|(?<=(?:^|[;{}])\s{0,80})([A-Za-z][\w.]*)/;

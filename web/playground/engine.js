@@ -5,6 +5,7 @@
 const SILENCE_MS = 700;
 
 export class Engine {
+  static #script = "";
   /** @type {Worker | null} */
   #worker = null;
   /** @type {Order | null} the latest, until it is done */
@@ -18,9 +19,8 @@ export class Engine {
    * @param {(reply: Reply, settled: boolean) => void} listener `settled` if nothing more will come
    */
   constructor(catalog, listener) {
+    this.catalog = catalog;
     this.listener = listener;
-    this.script = URL.createObjectURL(new Blob([catalog.worker], { type: "text/javascript" }));
-    this.wasm = Uint8Array.from(atob(catalog.wasm), (character) => character.charCodeAt(0));
   }
 
   /**
@@ -35,6 +35,16 @@ export class Engine {
     this.#worker.postMessage(this.#order);
   }
 
+  /** @returns {boolean} */
+  get busy() {
+    return this.#order !== null;
+  }
+
+  // Whatever still comes of the latest order is no longer the answer.
+  abandon() {
+    this.#orders++;
+  }
+
   stop() {
     if (this.#worker) this.#worker.onmessage = null;
     this.#worker?.terminate();
@@ -43,20 +53,22 @@ export class Engine {
 
   #rescue() {
     const order = this.#order;
-    if (!order || this.#lastAnswered >= order.id) return;
+    if (order?.id !== this.#orders || this.#lastAnswered >= order.id) return;
     this.stop();
     this.run(order.job, order.window);
   }
 
   /** @returns {Worker} */
   #startWorker() {
-    const worker = new Worker(this.script);
-    worker.postMessage(this.wasm);
+    Engine.#script ||= URL.createObjectURL(
+      new Blob([this.catalog.worker], { type: "text/javascript" }),
+    );
+    const worker = new Worker(Engine.#script);
+    worker.postMessage(this.catalog.wasm);
     worker.onmessage = ({ data }) => {
       this.#lastAnswered = data.id;
-      const settled = data.done && data.id === this.#order?.id;
-      if (settled) this.#order = null;
-      this.listener(JSON.parse(data.reply), settled);
+      if (data.done && data.id === this.#order?.id) this.#order = null;
+      this.listener(JSON.parse(data.reply), data.done && data.id === this.#orders);
     };
     return worker;
   }

@@ -1,5 +1,5 @@
 // A lesson's text, its runs and its exercise.
-/** @import {Check, Lesson} from "../types.js" */
+/** @import {Lesson} from "../types.js" */
 /** @import {State} from "./state.js" */
 import { button, fill, html, table } from "../views/dom.js";
 import { resultText, withCode } from "../views/tables.js";
@@ -25,19 +25,12 @@ function runsTable({ runs, columns }) {
 }
 
 /**
- * @param {State} state
- * @param {Lesson["exercise"]} exercise
- * @returns {boolean} whether it has the exercise's hardware, and all else that the exercise fixes
+ * @param {NonNullable<Lesson["cuda"]>} kernel
+ * @returns {HTMLElement}
  */
-function keepsRules(state, exercise) {
-  const fixed = /** @type {const} */ (["settings", "launch", "defines"]);
-  return (
-    state.config === exercise.config &&
-    Object.keys(state.settings).length === Object.keys(exercise.settings).length &&
-    fixed.every((group) =>
-      Object.entries(exercise[group]).every(([name, value]) => state[group][name] === value),
-    )
-  );
+function cudaFold({ name, text }) {
+  const code = html("pre", { class: "scroller", tabindex: 0 }, html("code", {}, text));
+  return html("details", {}, html("summary", {}, `The same kernel in CUDA (${name})`), code);
 }
 
 export class LessonPanel {
@@ -48,12 +41,11 @@ export class LessonPanel {
 
   /**
    * @param {HTMLElement} root
-   * @param {(origin: string) => void} choose
+   * @param {{choose: (origin: string) => void, startOver: () => void}} actions
    */
-  constructor(root, choose) {
+  constructor(root, actions) {
     this.root = root;
-    this.choose = choose;
-    this.checks = html("div", { class: "checks", "aria-live": "polite" });
+    this.actions = actions;
     this.explanation = html("details");
     this.exercise = html("details");
   }
@@ -63,34 +55,13 @@ export class LessonPanel {
     this.root.hidden = !lesson;
     if (lesson && lesson !== this.#lesson) this.#build(lesson);
     this.#lesson = lesson;
-    for (const [own, element] of this.#buttons) element.ariaPressed = `${own === origin}`;
     this.exercise.open ||= origin === EXERCISE;
-    fill(this.checks);
   }
 
-  /**
-   * @param {State} state
-   * @param {Check[]} checks
-   */
-  showChecks(state, checks) {
-    if (!state.lesson || checks.length === 0) return fill(this.checks);
-    const fair = keepsRules(state, state.lesson.exercise);
-    const solved = fair && checks.every((check) => check.holds);
-    const items = checks.map(({ condition, holds, actual }) =>
-      html(
-        "li",
-        {},
-        holds ? "✓ Met: " : "✗ Not met: ",
-        html("code", {}, condition),
-        ` (it is ${actual})`,
-      ),
-    );
-    fill(
-      this.checks,
-      html("b", { class: solved ? "solved" : "unsolved" }, solved ? "Solved." : "Not solved yet."),
-      !fair && " It counts only with the GPU and the settings that the exercise starts with.",
-      html("ul", {}, items),
-    );
+  /** @param {string} origin whose button is lit; empty for none */
+  light(origin) {
+    for (const [own, element] of this.#buttons)
+      element.setAttribute("aria-pressed", `${own === origin}`);
   }
 
   /** @param {Lesson} lesson */
@@ -100,7 +71,7 @@ export class LessonPanel {
       [EXERCISE, "Start the exercise"],
     ];
     this.#buttons = new Map(
-      labels.map(([origin, label]) => [origin, button(label, () => this.choose(origin))]),
+      labels.map(([origin, label]) => [origin, button(label, () => this.actions.choose(origin))]),
     );
     const buttons = [...this.#buttons.values()];
     this.explanation.open = this.exercise.open = false;
@@ -114,13 +85,21 @@ export class LessonPanel {
       this.exercise,
       html("summary", {}, "Exercise"),
       paragraphs(lesson.exercise.text),
-      buttons.pop(),
-      this.checks,
+      html(
+        "ul",
+        { class: "demands" },
+        lesson.exercise.conditions.map(({ demand }) =>
+          html("li", {}, `${demand[0].toUpperCase()}${demand.slice(1)}.`),
+        ),
+      ),
+      html("div", { class: "runs" }, buttons.pop(), button("Start over", this.actions.startOver)),
+      html(
+        "p",
+        { class: "note" },
+        "This browser keeps your work, and the checks stand under the trace.",
+      ),
     );
-    fill(
-      this.root,
-      html("h2", {}, `Lesson ${lesson.number}: ${lesson.title}`),
-      paragraphs(lesson.text),
+    const runs = lesson.runs.length > 0 && [
       html("div", { class: "predict" }, html("h3", {}, "Predict"), paragraphs(lesson.prediction)),
       html(
         "div",
@@ -129,6 +108,13 @@ export class LessonPanel {
         buttons,
       ),
       this.explanation,
+    ];
+    fill(
+      this.root,
+      html("h2", {}, lesson.number ? `Lesson ${lesson.number}: ` : "", lesson.title),
+      paragraphs(lesson.text),
+      lesson.cuda && cudaFold(lesson.cuda),
+      runs,
       this.exercise,
     );
   }

@@ -1,33 +1,43 @@
 // Starts the playground, and wires up the bar at its top.
-/** @import {Catalog} from "../types.js" */
-import { byId, download, fill, html } from "../views/dom.js";
-import { MAX_TRACE_CHARACTERS } from "./editor.js";
+/** @import {Catalog, Lesson} from "../types.js" */
+import { byId, fill, html } from "../views/dom.js";
+import { offerFiles } from "./files.js";
 import { Playground } from "./playground.js";
-import { freshState, jobOf } from "./state.js";
+import { OWN_FILE, firstOrigin, freshState, lessonId } from "./state.js";
 
 const COPIED_MS = 1500;
 
 /** @type {Catalog} */
 const catalog = JSON.parse(byId("data").textContent ?? "");
+/** @type {{lesson: Lesson, configs: Catalog["configs"]} | null} which `smsim grade --page` adds */
+const assignment = JSON.parse(byId("own").textContent ?? "");
+if (assignment) {
+  catalog.course.lessons.unshift({ ...assignment.lesson, number: null });
+  Object.assign(catalog.configs, assignment.configs);
+}
 const playground = new Playground(catalog);
 
 function offerChoices() {
   const lessons = catalog.course.lessons;
   const origins = /** @type {HTMLSelectElement} */ (byId("origin"));
-  const lessonOptions = lessons.map(({ number, title }) =>
-    html("option", { value: number }, `${number}. ${title}`),
+  const lessonOptions = lessons.map((lesson) =>
+    html(
+      "option",
+      { value: lessonId(lesson) },
+      lesson.number ? `${lesson.number}. ` : "",
+      lesson.title,
+    ),
   );
   const exampleOptions = Object.keys(catalog.traces).map((name) => html("option", {}, name));
   fill(
     origins,
     html("optgroup", { label: "Lessons" }, lessonOptions),
     html("optgroup", { label: "Examples" }, exampleOptions),
+    html("option", { id: "own-file", value: OWN_FILE, hidden: true, disabled: true }),
   );
   origins.addEventListener("change", () => {
-    const lesson = lessons.find(({ number }) => `${number}` === origins.value);
-    const state = freshState(catalog, lesson, lesson ? "1" : origins.value);
-    if (!lesson && !playground.state.lesson) state.config = playground.state.config;
-    playground.open(state);
+    const lesson = lessons.find((lesson) => lessonId(lesson) === origins.value);
+    playground.choose(freshState(catalog, lesson, lesson ? firstOrigin(lesson) : origins.value));
   });
 
   const configs = /** @type {HTMLSelectElement} */ (byId("config"));
@@ -38,29 +48,8 @@ function offerChoices() {
   configs.addEventListener("change", () => playground.chooseConfig(configs.value));
 }
 
-function offerFiles() {
-  const picker = /** @type {HTMLInputElement} */ (byId("file"));
-  byId("open").addEventListener("click", () => picker.click());
-  picker.addEventListener("change", async () => {
-    const file = picker.files?.[0];
-    if (!file) return;
-    const trace = file.size <= 4 * MAX_TRACE_CHARACTERS ? await file.text() : null;
-    picker.value = "";
-    if (trace === null) return playground.refuseLongTrace();
-    const { state } = playground;
-    const start = state.lesson
-      ? state
-      : { ...freshState(catalog, undefined, state.origin), config: state.config };
-    playground.open({ ...start, trace: trace.replace(/\r\n?/g, "\n") });
-  });
-  byId("save").addEventListener("click", () => {
-    const { name, trace } = jobOf(catalog, playground.state);
-    download(name, new Blob([trace]));
-  });
-}
-
 async function copyLink() {
-  playground.save();
+  playground.address.write();
   try {
     await navigator.clipboard.writeText(playground.link());
     byId("link").textContent = "Copied";
@@ -71,7 +60,7 @@ async function copyLink() {
 }
 
 offerChoices();
-offerFiles();
+offerFiles(playground);
 byId("link").addEventListener("click", copyLink);
 byId("pin").addEventListener("click", () => playground.togglePin());
 byId("stop").addEventListener("click", () => playground.stop());

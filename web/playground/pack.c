@@ -46,14 +46,7 @@ static void add_config(const Source *file, Json *json) {
     Hardware hardware;
     Error error;
     require(config_load_input(&(Input){*file, true}, NULL, 0, &hardware, &error), &error);
-    json_begin_object(json, builtin_name(CONFIG_SHELF, file).text);
-    for (const HardwareKey *key = hardware_keys; key < hardware_keys + hardware_key_count; key++) {
-        Text value = {0};
-        hardware_format(&hardware, key, &value);
-        json_put_string(json, key->name, text_string(&value));
-        text_free(&value);
-    }
-    json_end_object(json);
+    page_config_json(&hardware, builtin_name(CONFIG_SHELF, file).text, json);
 }
 
 static void add_built_in_files(Json *json) {

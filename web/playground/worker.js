@@ -1,4 +1,4 @@
-// Runs the WebAssembly core off the page's thread. The first message is the module's bytes, and
+// Runs the WebAssembly core off the page's thread. The first message is the module in base64, and
 // each later one an Order. It is a classic script, since a page on file:// can start no other.
 /** @import {Job, Order} from "../types.js" */
 
@@ -19,6 +19,7 @@ let waiting = null;
 let working = false;
 let session = 0;
 let finishedJob = ""; // the session's, as JSON, once it has a result
+let reference = { session: 0, job: "" }; // kept, since following it can take seconds
 
 /** @returns {Promise<Core>} */
 async function instantiate() {
@@ -31,24 +32,53 @@ async function instantiate() {
   return core;
 }
 
+/** @type {(text: string | Uint8Array) => Uint8Array} */
+const bytesOf = (text) => (typeof text === "string" ? new TextEncoder().encode(text) : text);
+
 /**
- * Calls a function with C strings in place of the strings among its arguments.
+ * Calls a function with C strings in place of the strings and bytes among its arguments.
  * @param {Core} core
  * @param {string} name
- * @param {...(string | number)} values
+ * @param {...(string | Uint8Array | number)} values
  * @returns {number}
  */
 function call(core, name, ...values) {
   const numbers = values.map((value) => {
     if (typeof value === "number") return value;
-    const bytes = new TextEncoder().encode(`${value}\0`);
-    const address = core.malloc(bytes.length);
-    new Uint8Array(core.memory.buffer).set(bytes, address);
+    const bytes = bytesOf(value);
+    const address = core.malloc(bytes.length + 1);
+    const memory = new Uint8Array(core.memory.buffer);
+    memory.set(bytes, address);
+    memory[address + bytes.length] = 0;
     return address;
   });
   const result = core[name](...numbers);
-  for (const [i, value] of values.entries()) if (typeof value === "string") core.free(numbers[i]);
+  for (const [i, value] of values.entries()) if (typeof value !== "number") core.free(numbers[i]);
   return result;
+}
+
+/**
+ * @param {Core} core
+ * @param {Job} job
+ * @returns {number}
+ */
+function createSession(core, job) {
+  const trace = bytesOf(job.trace);
+  const created = call(core, "session_create", job.name, trace, trace.length);
+  const groups = {
+    session_set_key: job.keys,
+    session_set_launch: job.launch,
+    session_define: job.defines,
+  };
+  for (const [setter, group] of Object.entries(groups)) {
+    for (const [name, value] of Object.entries(group)) call(core, setter, created, name, value);
+  }
+  for (const value of job.args) call(core, "session_argument", created, value);
+  for (const { condition, subject, hint } of job.conditions) {
+    call(core, "session_expect", created, condition, subject, hint);
+  }
+  if (job.no_places) core.session_refuse_places(created);
+  return created;
 }
 
 /**
@@ -57,23 +87,13 @@ function call(core, name, ...values) {
  */
 function openSession(core, job) {
   core.session_destroy(session);
-  session = call(
-    core,
-    "session_create",
-    job.name,
-    job.trace,
-    new TextEncoder().encode(job.trace).length,
-  );
-  const groups = {
-    session_set_key: job.keys,
-    session_set_launch: job.launch,
-    session_define: job.defines,
-  };
-  for (const [setter, group] of Object.entries(groups)) {
-    for (const [name, value] of Object.entries(group)) call(core, setter, session, name, value);
+  session = createSession(core, job);
+  if (!job.same_as) return;
+  if (JSON.stringify(job.same_as) !== reference.job) {
+    core.session_destroy(reference.session);
+    reference = { session: createSession(core, job.same_as), job: JSON.stringify(job.same_as) };
   }
-  for (const condition of job.expect) call(core, "session_expect", session, condition);
-  if (job.no_places) core.session_refuse_places(session);
+  core.session_same_as(session, reference.session);
 }
 
 /**
@@ -116,6 +136,14 @@ async function carryOut(core, { id, job, window: [start, end] }) {
     postMessage({ id, done: false, reply: readReply(core) });
   }
   finishedJob = text;
+  for (let drawn = false; !core.session_check(session);) {
+    if (performance.now() - paused < SLICE_MS) continue;
+    if (!drawn) postMessage({ id, done: false, reply: readReply(core) });
+    drawn = true;
+    await breathe();
+    paused = performance.now();
+    if (waiting) return;
+  }
   postMessage({ id, done: true, reply: readReply(core) });
   await breathe();
 }
@@ -129,7 +157,7 @@ async function work() {
       loaded ??= await instantiate();
       await carryOut(loaded, order);
     } catch (cause) {
-      [loaded, session, finishedJob] = [null, 0, ""];
+      [loaded, session, finishedJob, reference] = [null, 0, "", { session: 0, job: "" }];
       const message = `the simulator stopped, most likely for want of memory (${cause})`;
       postMessage({
         id: order.id,
@@ -142,7 +170,8 @@ async function work() {
 }
 
 onmessage = ({ data }) => {
-  if (!compiled) compiled = WebAssembly.compile(data);
+  if (!compiled)
+    compiled = WebAssembly.compile(Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0)));
   else waiting = data;
   if (!working) work();
 };

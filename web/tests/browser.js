@@ -21,7 +21,7 @@ export function scratchFile(name, text = "") {
 }
 
 export function smsim(...words) {
-  return execFileSync(process.env.SMSIM, words, { encoding: "utf8", cwd: scratch });
+  return execFileSync(process.env.SMSIM, words, { encoding: "utf8", cwd: scratch, stdio: "pipe" });
 }
 
 export function writeReport(...words) {
@@ -40,8 +40,8 @@ export function launch() {
 }
 
 // Opens a page for `use`, and fails if it logs an error or asks for anything but itself.
-export async function visit(browser, url, use, { viewport = LAPTOP, before } = {}) {
-  const context = await browser.newContext({ viewport, offline: true });
+export async function visit(browser, url, use, { viewport = LAPTOP, before, ...media } = {}) {
+  const context = await browser.newContext({ viewport, offline: true, ...media });
   context.setDefaultTimeout(120_000); // for a busy machine
   const page = await context.newPage();
   const complaints = [];

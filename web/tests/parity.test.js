@@ -1,5 +1,6 @@
 // The WebAssembly build against the native one, result by result and digit for digit.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { after, before, test } from "node:test";
 import { PLAYGROUND, launch, scratchFile, settled, smsim, visit } from "./browser.js";
@@ -58,14 +59,17 @@ test("so has a trace on every GPU", () =>
   compare(stems("configs").map((config) => example("strided", config))));
 
 test("so has every run and exercise of every lesson", () => {
-  const exerciseResults = ({ config, trace, settings, defines, launch }) => {
+  const exerciseResults = ({ config, trace, settings, defines, launch, expect }) => {
     const options = [
       ...Object.entries(settings).flatMap((pair) => ["--set", pair.join("=")]),
       ...Object.entries(defines).flatMap((pair) => ["-D", pair.join("=")]),
       ...Object.entries(launch).flatMap(([name, value]) => [`--${name}`, value]),
     ];
+    // The starter fails its conditions, but they decide whether every block is counted.
+    const conditions = expect.flatMap((condition) => ["--expect", condition]);
+    const words = ["--json", "--config", config, ...options, ...conditions];
     return JSON.parse(
-      smsim("--json", "--config", config, ...options, scratchFile("start.trace", trace)),
+      spawnSync(process.env.SMSIM, [...words, scratchFile("start.trace", trace)]).stdout,
     );
   };
   return compare(

@@ -1,46 +1,32 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { after, before, test } from "node:test";
+import { test } from "node:test";
 import {
   LAPTOP,
   PHONE,
-  PLAYGROUND,
   assertAccessible,
   assertFitsWidth,
-  launch,
   scratchFile,
   settled,
-  smsim,
   visit,
 } from "./browser.js";
-
-let browser;
-before(async () => (browser = await launch()));
-after(() => browser.close());
-
-const ONE_WARP = { example: "chain", config: "toy", block: "32" };
-const ENDLESS = "repeat 1e12 + tid { fadd x, x }";
-
-const linkTo = (names) => `${PLAYGROUND}#${new URLSearchParams(names)}`;
-const press = (page, name) => page.getByRole("button", { name, exact: true }).last().click();
-const slider = (page, name) => page.getByRole("slider", { name, exact: true });
-const editor = (page) => page.getByRole("textbox", { name: "Trace" });
-const cell = (page) => page.locator(".cell").last().innerText();
-
-function open(names, use, options) {
-  return visit(browser, linkTo(names), (page) => settled(page).then(() => use(page)), options);
-}
-
-async function cycles(page) {
-  assert.equal(await settled(page), "done");
-  return Number((await page.innerText("#status")).split(" ")[0].replaceAll(",", ""));
-}
-
-// What the command that the page shows gives natively.
-async function nativeCycles(page) {
-  return JSON.parse(smsim("--json", ...(await page.innerText("#command")).split(" ").slice(1)))
-    .cycles;
-}
+import {
+  ENDLESS,
+  ONE_WARP,
+  browser,
+  cell,
+  checks,
+  cycles,
+  editor,
+  linkTo,
+  nativeCycles,
+  open,
+  press,
+  setField,
+  slider,
+  solution,
+  type,
+} from "./playground.js";
 
 test("sliders work from the keyboard, and give what the command line gives", () =>
   open(ONE_WARP, async (page) => {
@@ -236,22 +222,73 @@ test("it opens on the first lesson, whose exercise is solved only by its own rul
     await page.getByText("Exercise", { exact: true }).click();
     await press(page, "Start the exercise");
     await settled(page);
-    assert.match(await page.innerText(".checks"), /^Not solved yet/);
-    const solution = new URL("../../workloads/lessons/solutions/lesson1.trace", import.meta.url);
-    await editor(page).fill(readFileSync(solution, "utf8"));
-    await settled(page);
-    assert.match(await page.innerText(".checks"), /^Solved/);
+    assert.match(await checks(page), /^Not solved yet/);
+    await type(page, solution(1));
+    assert.match(await checks(page), /^Solved/);
     await slider(page, "sm.max_blocks").press("ArrowRight");
     await settled(page);
-    assert.match(await page.innerText(".checks"), /^Not solved yet. It counts only/);
+    assert.match(await checks(page), /^Not solved yet. It counts only/);
   }));
 
-test("it fits a laptop and a phone, and passes the accessibility rules", async () => {
-  for (const viewport of [LAPTOP, PHONE]) {
+test("it fits a laptop and a phone, and passes the accessibility rules in both themes", async () => {
+  const looks = [
+    [LAPTOP, "light"],
+    [PHONE, "light"],
+    [LAPTOP, "dark"],
+  ];
+  for (const [viewport, colorScheme] of looks) {
     const check = async (page) => {
       await assertFitsWidth(page);
       await assertAccessible(page);
     };
-    await open({ lesson: "4", run: "exercise", explain: "1", cycle: "5" }, check, { viewport });
+    await open({ lesson: "4", run: "exercise", explain: "1", cycle: "5" }, check, {
+      viewport,
+      colorScheme,
+    });
   }
+});
+
+test("a pasted listing runs as on the command line, once it has its arguments", () =>
+  open({ example: "chain", config: "ada" }, async (page) => {
+    const listing = readFileSync(new URL("wrap.sass", import.meta.url), "utf8");
+    await type(page, "wrap(float*):\n MOV R1, c[0x0][0x28]\n EXIT\n");
+    assert.match(await page.innerText("#notice"), /turn off the filters/);
+    assert.equal(await type(page, listing), "error");
+    assert.match(await page.innerText("#notice"), /expected: <buffer> <buffer> i32:/);
+    assert.doesNotMatch(await page.innerText("#notice"), /--/);
+    await setField(page, "arguments", "zeros:1M zeros:1M 1000");
+    scratchFile("my-chain.trace", listing);
+    assert.equal(await cycles(page), await nativeCycles(page));
+    assert.match(await page.innerText(".source"), /\.L_x_\d+:[^]*LDG/);
+  }));
+
+test("a run button is lit only while the values are its own", () =>
+  open({ lesson: "1" }, async (page) => {
+    const lit = page.locator("[aria-pressed=true]");
+    assert.equal(await lit.count(), 1);
+    await slider(page, "sm.max_warps").press("ArrowLeft");
+    assert.equal(await lit.count(), 0);
+    await press(page, "Reset sm.max_warps");
+    assert.equal(await lit.count(), 1);
+  }));
+
+test("whatever a link sets can be reset", () =>
+  open({ ...ONE_WARP, barriers: "99", "set.sm.max_wraps": "8" }, async (page) => {
+    await press(page, "Reset sm.max_wraps");
+    assert.equal(await settled(page), "error");
+    await press(page, "Reset barriers");
+    assert.equal(await settled(page), "done");
+  }));
+
+test("lessons and errors name the page's controls, and no option", async () => {
+  await open({ example: "chain", trace: "repeat 1e12 { fadd x, x }" }, async (page) => {
+    assert.match(await page.innerText("#notice"), /budget.*smaller grid size/);
+    assert.doesNotMatch(await page.innerText("#notice"), /--/);
+    for (let number = 1; number <= 12; number++) {
+      await page.selectOption("#origin", `${number}`);
+      const words = await page.locator("#lesson p").allTextContents();
+      assert.doesNotMatch(words.join(" "), /--[a-z]/, `lesson ${number}`);
+      assert.match(await page.textContent("#lesson pre"), /__global__/);
+    }
+  });
 });

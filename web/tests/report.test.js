@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
+import { fileURLToPath } from "node:url";
 import {
   LAPTOP,
   PHONE,
@@ -113,7 +114,6 @@ test("two runs stand side by side, with the settings that differ", () =>
       assert(left.y === right.y && left.x + left.width <= right.x);
       assert.equal(await page.locator("canvas:visible").count(), 2);
       assert.equal(await page.locator(".roofline-section .point").count(), 2);
-      await page.getByText("Settings that differ").click();
       await page.waitForSelector(".values");
       assert.match(await page.innerText(".values"), /param ilp\s+1\s+2/);
       assert.doesNotMatch(await page.innerText(".values"), /sm\.max_warps/);
@@ -202,3 +202,179 @@ test("it fits a laptop and a phone, and passes the accessibility rules", async (
     await visit(browser, url, check, { viewport });
   }
 });
+
+const data = (page) => page.evaluate(() => JSON.parse(document.getElementById("data").textContent));
+const listing = (name) =>
+  fileURLToPath(new URL(`../../tests/sass/kernels/${name}`, import.meta.url));
+
+test("two runs are readable on A4 and on a tablet", () =>
+  visit(
+    browser,
+    writeReport("gemm_naive", "gemm_tiled"),
+    async (page) => {
+      await assertFitsWidth(page);
+      for (const cell of await page.locator(".source thead th:nth-child(4)").all()) {
+        assert((await cell.boundingBox()).width > 300);
+      }
+      await page.setViewportSize(LAPTOP);
+      await page.evaluate(() =>
+        addEventListener(
+          "beforeprint",
+          () =>
+            (window.printed = {
+              width: document.querySelector("canvas").width,
+              settings: document.querySelector(".values")?.textContent,
+            }),
+        ),
+      );
+      const pdf = (await page.pdf({ format: "A4" })).toString("latin1");
+      assert(pdf.match(/\/Type \/Page\b/g).length <= 8);
+      const printed = await page.evaluate(() => window.printed);
+      assert(printed.width <= 720);
+      assert.match(printed.settings, /smem_per_block/);
+    },
+    { viewport: { width: 768, height: 1024 } },
+  ));
+
+test("a stall that the window cuts lasts at least what is shown", () =>
+  visit(browser, writeReport("--window", "20:60", ...oneLoad()), async (page) => {
+    await page.locator("canvas:visible").press("ArrowDown");
+    assert.match(await page.innerText(".timeline:visible .cell"), /\(at least 40 cycles\)/);
+  }));
+
+test("a wait points at the commit that it waits for, not the newest", () => {
+  const trace = "block 32\nsmem 1K\nrepeat 3 {\nldgsts shared, dram\ncommit\n}\nwait 2\nnop";
+  return visit(
+    browser,
+    writeReport("--config", "toy", scratchFile("groups.trace", trace)),
+    async (page) => {
+      await page.getByRole("spinbutton").fill("50");
+      await page.keyboard.press("Enter");
+      await page.locator("canvas:visible").press("ArrowDown");
+      assert.match(
+        await page.innerText(".timeline:visible .cell"),
+        /Waits for line 5: commit, issued in cycle 1$/,
+      );
+    },
+  );
+});
+
+test("the shares of a source that is cut short are of the whole run", () => {
+  const trace = scratchFile("long.trace", `block 32\nldg x, dram\n${"fadd x, x\n".repeat(5000)}`);
+  return visit(
+    browser,
+    writeReport("--config", "toy", "--set", "dram.latency=600", trace),
+    async (page) => {
+      const { source, results } = (await data(page)).runs[0];
+      assert(source.omitted > 0);
+      const share = Math.round((100 * 600) / results.cycles);
+      assert.match(await page.innerText(".source tbody"), new RegExp(`^3\\s+${share}%`, "m"));
+      const scroller = page.locator(".scroller.long");
+      await scroller.evaluate((element) => (element.scrollTop = 5000));
+      await page.setViewportSize({ width: 1150, height: 768 });
+      await page.waitForFunction(
+        () => [...document.querySelectorAll("canvas")].at(-1).width < 1120,
+      );
+      assert.equal(await scroller.evaluate((element) => element.scrollTop), 5000);
+    },
+  );
+});
+
+test("a dark theme passes the accessibility rules, and forced colours keep bars and pictures", async () => {
+  const url = writeReport("copy");
+  const look = (page, selector, name) =>
+    page
+      .locator(selector)
+      .last()
+      .evaluate((element, own) => getComputedStyle(element)[own], name);
+  const dark = async (page) => {
+    assert.equal(await look(page, "section", "backgroundColor"), "rgb(26, 31, 41)");
+    await assertAccessible(page);
+  };
+  await visit(browser, url, dark, { colorScheme: "dark" });
+  const forced = async (page) => {
+    assert.equal(await look(page, "canvas", "backgroundColor"), "rgb(255, 255, 255)");
+    assert.equal(
+      await look(page, ".throughput-section .bar i", "backgroundColor"),
+      "rgb(0, 102, 161)",
+    );
+  };
+  await visit(browser, url, forced, { colorScheme: "dark", forcedColors: "active" });
+});
+
+test("each saved picture says which run it is, and has no veil", () =>
+  visit(browser, writeReport("--versus", "ilp=4", "chain"), async (page) => {
+    const save = async (index) => {
+      const saved = page.waitForEvent("download");
+      await page.getByRole("button", { name: "Save picture" }).nth(index).click();
+      return (await saved).suggestedFilename();
+    };
+    await page.getByRole("button", { name: "Next cycle" }).last().click();
+    await page.evaluate(() => {
+      window.drawn = [];
+      const brush = CanvasRenderingContext2D.prototype;
+      for (const name of ["fillText", "fillRect", "drawImage"]) {
+        const draw = brush[name];
+        brush[name] = function (...values) {
+          window.drawn.push(`${name} ${name === "fillText" ? values[0] : this.fillStyle}`);
+          return draw.apply(this, values);
+        };
+      }
+    });
+    assert.equal(await save(1), "timeline-B.png");
+    const [picture, poster] = (await page.evaluate(() => window.drawn.join("\n"))).split(
+      "drawImage",
+    );
+    assert.doesNotMatch(picture, /rgba\(255, 255, 255/);
+    assert.match(poster, /B \(with ilp=4\): chain[^]*rgba\(255, 255, 255/);
+    assert.equal(await save(0), "timeline-A.png");
+    assert.doesNotMatch(await page.innerText(".source-section"), /waits to be fetched/);
+  }));
+
+test("a listing's settings have its kernel and arguments, and its rows their addresses", () => {
+  const launch = ["--grid", "4", "--block", "64", "--arg", "zeros:1M", "--arg", "zeros:1M"];
+  const url = writeReport(
+    ...launch,
+    "--kernel",
+    "relu",
+    "--versus",
+    "kernel=filter",
+    listing("data.sm_89.sass"),
+  );
+  return visit(browser, url, async (page) => {
+    assert.match(await page.innerText(".values"), /kernel\s+relu\s+filter/);
+    assert.equal((await data(page)).runs[1].settings.arguments, "zeros:1M zeros:1M");
+    assert.match(await page.locator(".source").first().innerText(), /0x0010 S2R/);
+  });
+});
+
+test("a window that misses one run says so", () =>
+  visit(
+    browser,
+    writeReport(
+      "--config",
+      "toy",
+      "--block",
+      "32",
+      "--window",
+      "100000:100100",
+      "--versus",
+      "ilp=4",
+      "chain",
+    ),
+    async (page) => {
+      assert.match(
+        await page.locator(".timeline").last().innerText(),
+        /this run ended in cycle [\d,]+, before the window/,
+      );
+      assert.equal(await page.locator("canvas:visible").count(), 1);
+    },
+  ));
+
+test("the timeline says that its rows are warp slots, and Esc stops Play", () =>
+  visit(browser, writeReport("chain"), async (page) => {
+    assert.match(await page.innerText(".timeline-section"), /Each row under it is a warp slot/);
+    await page.getByRole("button", { name: "Play" }).click();
+    await page.keyboard.press("Escape");
+    assert.equal(await page.getByRole("button", { name: "Pause" }).count(), 0);
+  }));

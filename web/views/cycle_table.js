@@ -3,7 +3,7 @@
 /** @import {Row} from "./recording.js" */
 import { html, table } from "./dom.js";
 import { swatch } from "./palette.js";
-import { instructionName, spanAt, warpName } from "./recording.js";
+import { awaitedBy, instructionName, spanAt, warpName } from "./recording.js";
 
 /**
  * @param {Row[]} rows
@@ -22,7 +22,7 @@ export function cycleTable(rows, chosen, cycle, glossary) {
       { class: row === chosen && "chosen" },
       html("th", { scope: "row", title: span && warpName(span) }, `warp ${row.slot}`),
       html("td", {}, stall ? [swatch(stall), stall.label] : "empty"),
-      [span?.instruction, span?.awaited].map((instruction) =>
+      [span?.instruction, span && awaitedBy(row, span)].map((instruction) =>
         html("td", {}, instruction && html("code", {}, instructionName(instruction))),
       ),
     );

@@ -7,6 +7,7 @@ import { ELIGIBLE, ISSUED } from "./palette.js";
  * @typedef {object} Span cycles in which a warp did one thing
  * @property {number} start
  * @property {number} end
+ * @property {boolean} cut by an edge of the recording, so that it may be longer
  * @property {number} stall
  * @property {[number, number]} occupant its block, and its number in that block
  * @property {Instruction | undefined} instruction issued, or next to issue
@@ -27,7 +28,10 @@ const NUMBERS_PER_SPAN = 6;
  * @param {TimelineData["tracks"][number]} track
  * @returns {Row}
  */
-function unpackTrack({ start, instructions }, { smsp, slot, warps, spans: packed }) {
+function unpackTrack(
+  { start, end: last, cycles, instructions },
+  { smsp, slot, warps, spans: packed },
+) {
   const spans = [];
   for (let at = 0, end = start; at < packed.length; at += NUMBERS_PER_SPAN) {
     const begin = end + packed[at];
@@ -35,6 +39,7 @@ function unpackTrack({ start, instructions }, { smsp, slot, warps, spans: packed
     spans.push({
       start: begin,
       end,
+      cut: (begin === start && start > 0) || (end === last && last < cycles),
       stall: packed[at + 2],
       occupant: warps[packed[at + 3]],
       instruction: instructions[packed[at + 4] - 1],
@@ -88,15 +93,22 @@ export function spanAt(row, cycle) {
  * @returns {Span | undefined} the issue that it waits for, if that was recorded
  */
 export function producerOf(row, span) {
-  if (!span.awaited) return undefined;
-  return row.spans.findLast(
+  const { awaited, instruction: next } = span;
+  if (!awaited) return undefined;
+  // A wait that leaves some groups pending is for the one before those.
+  const counts = awaited.tally !== undefined && awaited.tally === next?.wait_tally;
+  const issues = row.spans.filter(
     ({ end, stall, occupant, instruction }) =>
       end <= span.start &&
       stall === ISSUED &&
       occupant === span.occupant &&
-      instruction === span.awaited,
+      (counts ? instruction?.tally === awaited.tally : instruction === awaited),
   );
+  return issues.at(counts ? -1 - (next.wait_pending ?? 0) : -1);
 }
+
+/** @type {(row: Row, span: Span) => Instruction | undefined} */
+export const awaitedBy = (row, span) => producerOf(row, span)?.instruction ?? span.awaited;
 
 /**
  * @param {Row[]} rows
@@ -163,12 +175,15 @@ export function describeCell(rows, row, cycle, glossary) {
   }
   if (!span) return ["This warp slot was empty."];
   const issued = span.stall === ISSUED;
-  const length = issued ? "" : ` (${countOf(span.end - span.start, "cycle")})`;
+  const length = issued
+    ? ""
+    : ` (${span.cut ? "at least " : ""}${countOf(span.end - span.start, "cycle")})`;
   const producer = producerOf(row, span);
+  const awaited = awaitedBy(row, span);
   const when = producer ? `, issued in cycle ${producer.start.toLocaleString("en-US")}` : "";
   return [
     `B${warpName(span).slice(1)} ${glossary.stalls[span.stall].state}${length}.`,
     span.instruction ? `${issued ? "Issued" : "Next is"} ${instructionName(span.instruction)}` : "",
-    span.awaited ? `Waits for ${instructionName(span.awaited)}${when}` : "",
+    awaited ? `Waits for ${instructionName(awaited)}${when}` : "",
   ].filter(Boolean);
 }

@@ -4,7 +4,7 @@ import { html, table } from "./dom.js";
 import { countOf, figure, percent, sum } from "./format.js";
 import { ISSUED, stallBackground, swatch } from "./palette.js";
 
-// Of the warp-cycles; a line with more is followed by its cause.
+// Of the warp-cycles; a line with more in one stall is followed by its cause.
 const NOTABLE_SHARE = 0.05;
 // A longer source scrolls by itself, and starts at its busiest line.
 const MOST_LINES_IN_FULL = 60;
@@ -26,8 +26,8 @@ export function legendItems(glossary, shown) {
  * @returns {HTMLElement}
  */
 function sassDetails(sass, total) {
-  const lines = sass.map(
-    ({ text, cycles }) => `${percent((100 * cycles) / total).padStart(6)}  ${text}`,
+  const lines = sass.map(({ text, cycles, address }) =>
+    [percent((100 * cycles) / total).padStart(6), address, text].filter(Boolean).join("  "),
   );
   return html("details", {}, html("summary", {}, "SASS"), html("code", {}, lines.join("\n")));
 }
@@ -39,7 +39,8 @@ function sassDetails(sass, total) {
  * @param {Glossary} glossary
  * @returns {HTMLElement}
  */
-function sourceRow({ line, position, sass = [], text, stalls = [], cause }, total, most, glossary) {
+function sourceRow(line, total, most, glossary) {
+  const { position, address, label, sass = [], text, stalls = [], cause, waste } = line;
   const cycles = sum(stalls);
   const parts = stalls.map((part, i) => {
     const stall = glossary.stalls[i];
@@ -48,18 +49,25 @@ function sourceRow({ line, position, sass = [], text, stalls = [], cause }, tota
       part > 0 && html("i", { style, title: `${stall.label}: ${countOf(part, "warp-cycle")}` })
     );
   });
-  const notable = cycles >= NOTABLE_SHARE * total;
+  const notable = stalls.some((part, stall) => stall !== ISSUED && part >= NOTABLE_SHARE * total);
   return html(
     "tr",
     { class: cycles === 0 && "idle" },
-    html("th", { scope: "row" }, position ?? String(line)),
+    html("th", { scope: "row" }, position ?? String(line.line)),
     html("td", {}, cycles > 0 && percent((100 * cycles) / total)),
     html("td", {}, cycles > 0 && html("span", { class: "bar" }, parts)),
     html(
       "td",
       {},
-      html("code", {}, text),
+      html(
+        "code",
+        {},
+        label && `${label}:\n`,
+        address && html("span", { class: "note" }, `${address} `),
+        text,
+      ),
       notable && cause && html("small", {}, cause),
+      waste && html("small", {}, waste),
       sass.length > 0 && sassDetails(sass, total),
     ),
     html("td", {}, cycles > 0 && figure(stalls[ISSUED])),
@@ -73,7 +81,7 @@ function sourceRow({ line, position, sass = [], text, stalls = [], cause }, tota
  */
 export function sourceView({ source }, glossary) {
   const cycles = source.lines.map((line) => sum(line.stalls ?? []));
-  const [total, most] = [sum(cycles), Math.max(...cycles)];
+  const [total, most] = [source.cycles, Math.max(...cycles)];
   const rows = source.lines.map((line) => sourceRow(line, total, most, glossary));
   const legend = legendItems(glossary, (stall) =>
     source.lines.some((line) => line.stalls?.[stall]),

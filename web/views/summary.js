@@ -63,12 +63,24 @@ export function verdictView(run) {
 export function speedUpView([a, b]) {
   const ratio = a.results.time_ns / b.results.time_ns;
   const factor = Math.max(ratio, 1 / ratio);
+  const differs = Object.keys(a.settings).some(
+    (name) => name.includes(".") && a.settings[name] !== b.settings[name],
+  );
+  const hardware = differs && html("small", {}, ", on different hardware");
   if (!Number.isFinite(factor) || factor < 1.005) {
-    return html("p", { class: "speed-up" }, runBadge(0), " and ", runBadge(1), " are equally fast");
+    return html(
+      "p",
+      { class: "speed-up" },
+      runBadge(0),
+      " and ",
+      runBadge(1),
+      " are equally fast",
+      hardware,
+    );
   }
   const [faster, slower] = ratio > 1 ? [1, 0] : [0, 1];
   const words = ` is ${figure(factor)}× as fast as `;
-  return html("p", { class: "speed-up" }, runBadge(faster), words, runBadge(slower));
+  return html("p", { class: "speed-up" }, runBadge(faster), words, runBadge(slower), hardware);
 }
 
 /**

@@ -27,8 +27,11 @@ const MOST_ROWS_UNFILTERED = 28;
 const WAITS_SHOWN = 4;
 const ROOMY_PITCH = 24; // pixels per cycle, enough for a mnemonic
 const PLAY_INTERVAL_MS = 350;
+const ROWS_HELP =
+  "An SMSP's own row shows what its scheduler issued. Each row under it is a warp slot, " +
+  "which holds one warp after another. ";
 const KEYS_HELP =
-  "An SMSP's own row is its scheduler's issue slots. Point at a stall to see what it waits for, " +
+  "Point at a stall to see what it waits for, " +
   "and click to stop there. Drag to pan; Ctrl+scroll zooms. " +
   "Keys: ←→ step (with Shift, to an issue), ↑↓ warp, + and − zoom, Page Up and Down pan.";
 
@@ -37,9 +40,11 @@ export class Timeline {
   place = null;
   /** @type {number | null} the SMSP chosen, or -1 for all; null until the reader chooses */
   smsp = null;
+  /** @type {Pick<Row, "smsp" | "slot"> | null} the row chosen; null for the first */
+  warp = null;
   /** @type {Row[]} */
   #rows = [];
-  #chosen = 0; // among the rows shown
+  #letter = "";
   /** @type {Cell | null} */
   #hovered = null;
   #recorded = { start: 0, end: 0, cycles: 0 };
@@ -86,23 +91,30 @@ export class Timeline {
     );
     this.#listenToPointer();
     this.canvas.addEventListener("keydown", (event) => this.#takeKey(event));
+    document.addEventListener(
+      "keydown",
+      ({ key }) => key === "Escape" && this.#player && this.#togglePlay(),
+    );
   }
 
   /** @returns {HTMLElement} */
   static help() {
-    return html("p", { class: "note help" }, KEYS_HELP);
+    return html("p", { class: "note" }, ROWS_HELP, html("span", { class: "help" }, KEYS_HELP));
   }
 
   /**
    * Takes a run's recording; `draw` then shows it.
    * @param {Run} run
+   * @param {string} letter by which a comparison calls it; else empty
    * @returns {number} how many cycles hold a few of its waits
    */
-  load(run) {
+  load(run, letter) {
+    this.#letter = letter;
     this.#rows = unpackRows(run.timeline);
     this.#recorded = run.timeline;
     this.#shownSm = run.blocks.ends.length > 1 ? `SM ${run.timeline.sm}, the last to end` : "";
     this.#title = `${run.kernel} on ${run.gpu}: ${run.launch}`;
+    if (letter) this.#title = `${letter} (${run.label}): ${this.#title}`;
     if (this.#shownSm) this.#title += `; SM ${run.timeline.sm}`;
     this.#hovered = null;
     const smsps = this.#rows.filter((row) => row.slot === null).map((row) => row.smsp);
@@ -171,10 +183,18 @@ export class Timeline {
     return this.#rows.filter((row) => smsp < 0 || row.smsp === smsp);
   }
 
+  /** @returns {number} among the rows shown */
+  #chosenIndex() {
+    const { warp } = this;
+    return Math.max(
+      this.#shownRows().findIndex((row) => row.smsp === warp?.smsp && row.slot === warp.slot),
+      0,
+    );
+  }
+
   /** @returns {Cell | null} */
   #cursorCell() {
-    const [rows, { cursor }] = [this.#shownRows(), this.#view()];
-    const row = rows[Math.min(this.#chosen, rows.length - 1)];
+    const [row, { cursor }] = [this.#shownRows()[this.#chosenIndex()], this.#view()];
     return row && cursor !== null ? { row, cycle: cursor } : null;
   }
 
@@ -195,7 +215,11 @@ export class Timeline {
       end - start === cycles || this.hooks
         ? `The run took ${figure(cycles)} cycles`
         : `Recorded: cycles ${figure(start)} to ${figure(end)} of ${figure(cycles)}`;
-    this.range.textContent = this.#shownSm ? `${this.#shownSm}. ${range}` : range;
+    const missed = `Nothing to show: this run ended in cycle ${figure(cycles)}, before the window`;
+    this.range.textContent = [this.#shownSm, start === end ? missed : range]
+      .filter(Boolean)
+      .join(". ");
+    this.element.classList.toggle("empty", start === end);
 
     const cell = this.#cursorCell();
     this.cycleField.value = String(cell?.cycle ?? "");
@@ -263,7 +287,10 @@ export class Timeline {
   #savePicture() {
     this.painter
       .poster(this.#title)
-      .toBlob((picture) => picture && download("timeline.png", picture));
+      .toBlob(
+        (picture) =>
+          picture && download(`timeline${this.#letter && `-${this.#letter}`}.png`, picture),
+      );
     this.#paint();
   }
 
@@ -305,7 +332,7 @@ export class Timeline {
   #takeKey(event) {
     /** @type {(rows: number) => void} */
     const choose = (rows) => {
-      this.#chosen = clamp(this.#chosen + rows, 0, this.#shownRows().length - 1);
+      this.warp = this.#shownRows()[this.#chosenIndex() + rows] ?? this.warp;
       this.#step(0);
     };
     /** @type {Record<string, () => void>} */
@@ -366,7 +393,7 @@ export class Timeline {
       const cell = press?.dragged === false && painter.cellAt(event.offsetX, event.offsetY);
       press = null;
       if (!cell) return;
-      this.#chosen = this.#shownRows().indexOf(cell.row);
+      this.warp = cell.row;
       this.#move({ ...this.#view(), cursor: cell.cycle });
     });
     canvas.addEventListener("pointercancel", () => (press = null));

@@ -17,6 +17,7 @@ import { positionOf, producerOf, spanAt, spanIndex } from "./recording.js";
  * @property {number} end of the recording
  * @property {number | null} cursor the cycle stepped to
  * @property {Cell | null} marked
+ * @property {boolean} [veiled] false to show what comes after the cursor in full
  */
 
 const GUTTER = 62;
@@ -65,7 +66,6 @@ export class TimelinePainter {
     this.#layOut();
     canvas.width = Math.round(scene.width * density);
     canvas.height = Math.round(this.height * density);
-    canvas.style.height = `${this.height}px`;
     context.scale(density, density);
     context.textBaseline = "middle";
     this.#paintLabels();
@@ -103,7 +103,7 @@ export class TimelinePainter {
    */
   poster(title) {
     const [density, margin, lineHeight] = [2, 16, 24];
-    this.paint(this.scene, density);
+    this.paint({ ...this.scene, veiled: false }, density);
     const keys = [
       ...this.looks.filter((_, stall) => this.stalls.has(stall)),
       { title: "empty issue slot", fill: EMPTY_SLOT_COLOUR },
@@ -264,11 +264,11 @@ export class TimelinePainter {
   // What has yet to happen is veiled.
   #paintCursor() {
     const { context, height } = this;
-    const { cursor, width } = this.scene;
+    const { cursor, width, veiled = true } = this.scene;
     if (cursor === null) return;
     const [left, right] = [this.#x(cursor), this.#x(cursor + 1)];
     context.fillStyle = "#ffffffa8";
-    context.fillRect(right, AXIS_HEIGHT, Math.max(width - right, 0), height);
+    if (veiled) context.fillRect(right, AXIS_HEIGHT, Math.max(width - right, 0), height);
     context.strokeStyle = INK;
     context.lineWidth = 1;
     context.strokeRect(left - 1, AXIS_HEIGHT - 2, right - left + 1, height - AXIS_HEIGHT + 1);

@@ -27,6 +27,8 @@ const SECTIONS = [
 ];
 
 const NARROWEST_PAIR = 720;
+const NARROWEST_SOURCE_PAIR = 1100;
+const PAPER_WIDTH = 720;
 const PAIR_GAP = 28;
 
 export class ReportView {
@@ -40,13 +42,13 @@ export class ReportView {
   /**
    * @param {HTMLElement} root
    * @param {Glossary} glossary
-   * @param {TimelineHooks} [hooks] for the last run's timeline
+   * @param {TimelineHooks[]} [hooks] for the earlier timeline and for the last
    */
-  constructor(root, glossary, hooks) {
+  constructor(root, glossary, hooks = []) {
     this.root = root;
     this.glossary = glossary;
-    this.earlierTimeline = new Timeline(glossary);
-    this.timeline = new Timeline(glossary, hooks);
+    this.earlierTimeline = new Timeline(glossary, hooks[0]);
+    this.timeline = new Timeline(glossary, hooks[1]);
     this.timelineLabels = [html("h3"), html("h3")];
     const sections = SECTIONS.map(({ name, title, half }) => {
       this.#bodies[name] = html("div");
@@ -66,18 +68,32 @@ export class ReportView {
     fill(root, sections, html("section", {}, Object.values(this.folds)));
     new ResizeObserver(() => {
       if (this.#runs.length > 0 && root.clientWidth !== this.#width)
-        requestAnimationFrame(() => this.#draw());
+        requestAnimationFrame(() => this.#drawPictures());
     }).observe(root);
+    // A page is laid out for paper only after this event, so the width is set by hand.
+    for (const [event, width] of [
+      ["beforeprint", `${PAPER_WIDTH}px`],
+      ["afterprint", ""],
+    ]) {
+      window.addEventListener(event, () => {
+        root.style.width = width;
+        if (this.#runs.length > 0) this.#drawPictures();
+      });
+    }
   }
 
   /** @param {Run[]} runs one or two */
   show(runs) {
+    if (runs.length !== this.#runs.length) this.folds.settings.open = runs.length > 1;
     this.#runs = runs;
     this.root.hidden = false;
     this.#naturalCycles = Math.max(
-      ...this.#timelines().map((timeline, i) => timeline.load(runs[i])),
+      ...this.#timelines().map((timeline, i) =>
+        timeline.load(runs[i], runs.length > 1 ? "AB"[i] : ""),
+      ),
     );
-    this.#draw();
+    this.#drawPictures();
+    this.#drawTables();
   }
 
   /** @returns {Timeline[]} one for each run */
@@ -105,16 +121,17 @@ export class ReportView {
     return html("div", { class: "pair" }, columns);
   }
 
-  #draw() {
-    const { root, glossary } = this;
+  // What depends on the width.
+  #drawPictures() {
+    const { root } = this;
     const [runs, bodies] = [this.#runs, this.#bodies];
     const compares = runs.length > 1;
     this.#width = root.clientWidth;
     root.classList.toggle("compares", compares);
     root.classList.toggle("roomy", this.#width >= NARROWEST_PAIR);
+    root.classList.toggle("wide", this.#width >= NARROWEST_SOURCE_PAIR);
     const [width, rooflineWidth] = [bodies.timeline.clientWidth, bodies.roofline.clientWidth];
 
-    fill(bodies.verdict, compares && speedUpView(runs), this.#each(verdictView));
     this.earlierTimeline.element.hidden = !compares;
     for (const [i, label] of this.timelineLabels.entries()) {
       label.hidden = !compares;
@@ -127,18 +144,23 @@ export class ReportView {
       bodies.blocks,
       this.#each((run, colour) => blocksView(run, colour, blocksWidth, cycles, this.#picker())),
     );
+    fill(bodies.history, this.#historyKey(), historyView(runs, width, this.#picker()));
+    fill(bodies.roofline, rooflineView(runs, Math.min(rooflineWidth, 720)));
+  }
+
+  #drawTables() {
+    const [runs, bodies, glossary] = [this.#runs, this.#bodies, this.glossary];
+    fill(bodies.verdict, runs.length > 1 && speedUpView(runs), this.#each(verdictView));
     fill(bodies.residency, this.#each(residencyView));
     fill(
       bodies.stalls,
       this.#each((run) => stallsView(run, glossary)),
     );
-    fill(bodies.history, this.#historyKey(), historyView(runs, width, this.#picker()));
     fill(
       bodies.source,
       this.#each((run) => sourceView(run, glossary)),
     );
     fill(bodies.throughput, this.#each(throughputView));
-    fill(bodies.roofline, rooflineView(runs, Math.min(rooflineWidth, 720)));
     this.#drawFolds();
   }
 

@@ -2,6 +2,7 @@ title: One warp, one latency
 summary: A chain of dependent instructions leaves the scheduler idle.
 config: toy
 trace: lesson1.trace
+cuda: lesson1.cu
 
 text: >
   A GPU runs threads in groups of 32, called warps. In each cycle a scheduler can issue one
@@ -37,10 +38,12 @@ explanation: >
   work to do meanwhile. That is latency hiding, and the next three lessons show how it is done.
 
 exercise:
-  trace: lesson1-exercise.trace
+  starter: lesson1-exercise.trace
   text: >
     On the toy, a load from DRAM takes {fast.dram.latency} cycles, a special function (`mufu`) takes
     {fast.pipes.sfu.latency}, and an addition {fast.pipes.fp32.latency}. The trace has one of each, and
-    yet it ends after {fast.dram.latency} cycles. Add `--timeline` to the check to see why. Then change
-    only the operands, so that the three latencies add up.
-  expect: [cycles==120, warp_instructions==3]
+    yet it ends after {fast.dram.latency} cycles. Look at its timeline to see why. Then change only the
+    operands, so that the three latencies add up.
+  expect:
+    - {condition: cycles==120, hint: Each instruction must read the result of the one before it.}
+    - {condition: warp_instructions==3, hint: Keep the three instructions and add none.}

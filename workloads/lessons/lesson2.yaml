@@ -2,6 +2,7 @@ title: More warps
 summary: While one warp waits, the scheduler issues from another.
 config: toy
 trace: lesson2.trace
+cuda: lesson2.cu
 
 text: >
   Every resident warp keeps its own registers on the chip, so the scheduler can turn from one warp to
@@ -33,12 +34,16 @@ explanation: >
 
   Beyond that, more warps add nothing. {eight.warps} take {eight.cycles} cycles, twice as long for
   twice the work, and the extra warps stand eligible but not selected. The run is now compute bound.
-  Another policy, such as `--set scheduler.policy=oldest`, changes which warps wait, but not the time.
+  Another `scheduler.policy`, such as `oldest`, changes which warps wait, but not the time.
 
 exercise:
-  trace: lesson2-exercise.trace
+  starter: lesson2-exercise.trace
+  reference: lesson2-exercise.trace
   text: >
-    This chain mixes two latencies. Work out how many cycles one trip of the loop takes a lone warp,
-    and how many instructions it issues in them. From that, find the fewest warps that keep the
+    This chain mixes two latencies. Work out how many cycles one trip of the inner loop takes a lone
+    warp, and how many instructions it issues in them. From that, find the fewest warps that keep the
     scheduler busy. Too many will fail too, since they only queue for it.
-  expect: [issue_active_pct>=90, stall_not_selected<=1]
+  expect:
+    - {condition: issue_active_pct>=90, hint: Slots are empty while every warp waits. More warps would fill them.}
+    - {condition: stall_not_selected<=1, hint: There are more warps than the scheduler can serve.}
+    - {condition: cycles<=21500, hint: Only the chain's own instructions should fill the slots.}

@@ -2,6 +2,7 @@ title: Instruction-level parallelism
 summary: Independent instructions in one warp hide latency as well as more warps do.
 config: toy
 trace: lesson3.trace
+cuda: lesson3.cu
 
 text: >
   A warp does not stop after every instruction. It stops only when its next instruction needs a result
@@ -38,8 +39,13 @@ explanation: >
   of them. ILP is often the cheaper.
 
 exercise:
-  trace: lesson3-exercise.trace
+  starter: lesson3-exercise.trace
+  reference: lesson3-exercise.trace
   text: >
     A dot product is one long chain through `sum`, and each addition also waits for its product.
-    Restructure it so that its one warp keeps the scheduler busy, with all 200 products still added up.
-  expect: [issue_active_pct>=90, active_per_scheduler<=1, flops>=12800, cycles<=450]
+    Restructure it so that its one warp keeps the scheduler busy, with all the products still added up.
+    They may be added in any order.
+  expect:
+    - {condition: issue_active_pct>=90, hint: "Give the warp several sums, such as sum[j], that do not wait for each other."}
+    - {condition: active_per_scheduler<=1, hint: This exercise is about one warp.}
+    - {condition: cycles<=2250, hint: Only products and additions should fill the slots.}

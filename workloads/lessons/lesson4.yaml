@@ -2,6 +2,7 @@ title: Memory latency and Little's law
 summary: Bandwidth is bytes in flight, divided by latency.
 config: toy
 trace: lesson4.trace
+cuda: lesson4.cu
 
 text: >
   Memory is hidden in the same way as arithmetic, but the numbers are larger. The toy's DRAM has a
@@ -38,9 +39,17 @@ explanation: >
   {double.bytes_in_flight / double.dram_gbs} cycles. A long wait is not always a problem of latency.
 
 exercise:
-  trace: lesson4-exercise.trace
+  starter: lesson4-exercise.trace
+  reference: lesson4-exercise.trace
   text: >
-    The law counts bytes, not warps. Fill DRAM with only two warps. Work out first how many bytes each
-    must keep in flight. A load waits until its register is free, so each load in flight needs a name
-    of its own, such as `v[j]`. A wider load, such as `ldg.128`, is another way.
-  expect: [dram_pct>=90, active_per_scheduler<=2, dram_read_bytes>=153600]
+    The law counts bytes, not warps. Fill DRAM with only two warps. A load waits until its register is
+    free, so each load in flight needs a name of its own, such as `v[j]`.
+
+    The law asks for five loads per warp to be in flight on average. A batch of five falls short of
+    that, because the warp has fewer under way while it adds them up. So take a larger batch, or start
+    each register's next load as soon as you have used it. A wide load, `ldg.128`, fills `v.x`, `v.y`,
+    `v.z` and `v.w` and counts as four, so one at a time is not enough either.
+  expect:
+    - {condition: dram_pct>=90, hint: Start more loads before the first addition needs one.}
+    - {condition: active_per_scheduler<=2, hint: Keep to the two warps.}
+    - {condition: dram_read_bytes<=152K, hint: Only the array should be read.}

@@ -2,6 +2,7 @@ title: The full but idle SM
 summary: Once DRAM is saturated, more warps only wait longer.
 config: ada
 trace: lesson5.trace
+cuda: lesson5.cu
 
 text: >
   Now a real GPU, the RTX 4090. It has {few.gpu.sm_count} streaming multiprocessors (SMs). Each has
@@ -31,7 +32,7 @@ explanation: >
   {enough.warps} get {enough.dram_pct:0}%. Three times as many get {full.dram_pct:0}%: that is all that
   this DRAM can deliver, and the extra loads only queue.
 
-  With {full.warps} warps the SM is full, at {full.achieved_pct}% occupancy, and idle: its schedulers
+  With {full.warps} warps the SM is full, with an achieved occupancy of {full.achieved_pct}%, and idle: its schedulers
   issue in {full.issue_active_pct}% of the cycles. Its warps are stalled on long scoreboard, just as in the
   first run, so the stall does not tell the two apart. DRAM's throughput does. When that is low, put
   more bytes in flight; when it is high, only moving fewer bytes will help.
@@ -40,9 +41,12 @@ explanation: >
   {math.cycles / full.cycles:2} times as long.
 
 exercise:
-  trace: lesson5-exercise.trace
+  starter: lesson5-exercise.trace
+  reference: lesson5-exercise.trace
   text: >
-    This kernel already has full occupancy and saturates DRAM, and the array is too large for the
-    caches. Make it much faster anyway, with the same arithmetic on the same array.
+    This kernel already has full occupancy and saturates DRAM. The matrix is too large for the caches,
+    since L2 is cut down to 4 MB here. Make it much faster anyway, with the same results.
+  set: {l2.bytes: 4M}
   no_places: true
-  expect: [time_ns<=250000, flops>=144M, dram_read_bytes>=192M]
+  expect:
+    - {condition: time_ns<=35000, hint: "DRAM is already full, so only reading fewer bytes can help."}

@@ -2,6 +2,7 @@ title: What limits residency
 summary: Warp slots, block slots, registers and shared memory each set a limit.
 config: ada
 trace: lesson6.trace
+cuda: lesson6.cu
 
 text: >
   Warps come to an SM in whole blocks, and a block is admitted only if all that it needs is free. An SM
@@ -39,13 +40,17 @@ explanation: >
   With shared memory, {shared.blocks_per_sm} blocks of
   {shared.smem / 1024 + shared.shared.reserved_bytes / 1024} KB fit, for {shared.theoretical_pct}%.
 
-  The time follows the occupancy here only because this kernel is latency bound. In lesson 5, two
-  thirds of the warps bought little. To see every limit and the nearest cliffs, try
-  `smsim occupancy --block 256 --regs 41`.
+  The time follows the theoretical occupancy here only because this kernel is latency bound. In lesson 5, two
+  thirds of the warps bought little.
 
 exercise:
-  trace: lesson6-exercise.trace
+  starter: lesson6-exercise.trace
+  reference: lesson6-exercise.trace
   text: >
     This kernel needs 40 registers and 60 bytes of shared memory for each thread. Find a block size
     that fills the SM. Do it on paper first: the popular 128 does not, and you should be able to say why.
-  expect: [theoretical_pct==100, regs==40, limiters==shared_memory]
+  expect:
+    - {condition: theoretical_pct==100, hint: "Whole blocks must add up to 48 warps, and each also reserves 1 KB."}
+    - {condition: regs==40, hint: Change only the block size.}
+    - {condition: limiters==shared_memory, hint: Keep 60 bytes of shared memory for each thread.}
+    - {condition: blocks_per_sm<=8, hint: "With 60 bytes for each thread, no more blocks than that would fit."}

@@ -2,6 +2,7 @@ title: Occupancy is not utilization
 summary: Waves, tails, and SMs that have nothing to do.
 config: ada
 trace: lesson7.trace
+cuda: lesson7.cu
 
 text: >
   Occupancy says how many warps an SM holds. Utilization says how busy its units are: `sm_pct` is the
@@ -32,13 +33,15 @@ explanation: >
   The achieved occupancy is about {wave.achieved_pct}% in the first four runs. A profiler averages it only
   over the cycles in which an SM has a warp, so idle SMs do not show in it.
 
-  The last run is the opposite case. At {lean.achieved_pct:0}% occupancy, one warp per scheduler, its
+  The last run is the opposite case. At an achieved occupancy of {lean.achieved_pct:0}%, one warp per scheduler, its
   utilization is {lean.sm_pct}%, and it does the same work in {lean.cycles} cycles. Occupancy is one
   means of keeping the units busy, and no measure of whether they are.
 
 exercise:
-  trace: lesson7-exercise.trace
+  starter: lesson7-exercise.trace
+  reference: lesson7-exercise.trace
   text: >
     This launch was tuned for an H100, where it is exactly one wave. On this GPU it has a long tail.
     Keep the same threads, and deal them more evenly among the SMs.
-  expect: [sm_pct>=80, flops==2162688000]
+  expect:
+    - {condition: cycles<=18000, hint: Smaller blocks leave a smaller remainder for the last wave.}

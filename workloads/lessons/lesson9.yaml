@@ -2,6 +2,7 @@ title: Coalescing and bank conflicts
 summary: What one memory instruction costs depends on its 32 addresses.
 config: ada
 trace: lesson9.trace
+cuda: lesson9.cu
 
 text: >
   A warp's load has 32 addresses, one for each lane. Global memory serves them in aligned sectors of 32
@@ -46,11 +47,15 @@ explanation: >
   These are costs in throughput, not in latency, so no number of warps can hide them.
 
 exercise:
-  trace: lesson9-exercise.trace
+  starter: lesson9-exercise.trace
+  reference: lesson9-exercise.trace
   text: >
     This transpose reads rows and writes columns, so its stores are not coalesced. Pass each tile
     through shared memory: declare `smem`, write rows with `sts shared[...]`, wait at a `bar`, and read
-    columns with `lds`. Then remove the bank conflicts that this brings. `--lines` shows both costs for
-    each line.
+    columns with `lds`. Then remove the bank conflicts that this brings. The report on each line of the
+    trace shows both costs.
   no_places: true
-  expect: [global_load_sectors==512K, global_store_sectors==512K, shared_wavefronts>0, bank_conflicts==0]
+  expect:
+    - {condition: global_load_sectors<=512K, hint: Neighbouring lanes should read neighbouring words.}
+    - {condition: global_store_sectors<=512K, hint: Neighbouring lanes should write neighbouring words.}
+    - {condition: bank_conflicts==0, hint: A column of a tile that is 32 words wide lies in one bank.}

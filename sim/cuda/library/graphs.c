@@ -117,7 +117,8 @@ typedef struct UpdateResult {
 API CudaStatus cudaGraphExecUpdate(Graph *ready, const Graph *graph, UpdateResult *result) {
     if (!ready || !graph || !result) return noted(CUDA_INVALID_VALUE);
     Node *const *old = ready->nodes.items, *const *new = graph->nodes.items;
-    *result = (UpdateResult){.update = ready->nodes.count == graph->nodes.count ? UPDATE_DONE : UPDATE_OTHER_SHAPE};
+    *result = (UpdateResult){
+        .update = ready->nodes.count == graph->nodes.count ? UPDATE_DONE : UPDATE_OTHER_SHAPE};
     for (size_t i = 0; !result->update && i < graph->nodes.count; i++)
         if (old[i]->work.perform != new[i]->work.perform)
             *result = (UpdateResult){.update = UPDATE_OTHER_KIND, .node = new[i]};

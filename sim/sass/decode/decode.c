@@ -3,6 +3,7 @@
 #include "sass/execute/compute.h"
 #include "sass/read/code.h"
 
+#include <fenv.h>
 #include <stdlib.h>
 
 static bool is_zero(const Value *value) {
@@ -77,6 +78,17 @@ static void warn_of_modifier(CodeBuilder *builder, const Decoder *decoder) {
                 modifier.at);
 }
 
+static bool needs_missing_rounding_mode(const Op *op) {
+#ifdef FE_UPWARD
+    (void)op;
+    return false;
+#else
+    bool converts = op->compute == COMPUTE_CONVERT && op->type == TYPE_F32;
+    return op->rounding != ROUND_NEAREST && (op->type == TYPE_F32 || op->type == TYPE_F64) &&
+           !converts && op->compute != COMPUTE_ROUND;
+#endif
+}
+
 static Decoder decode_statement(Program *program, const Hardware *hardware,
                                 const Statement *statement, uint32_t index,
                                 uint64_t function_start) {
@@ -95,6 +107,8 @@ static Decoder decode_statement(Program *program, const Hardware *hardware,
         refuse(op, "is not modelled with these operands");
     if (statement->payload_lost && !op->excuse)
         op->excuse = "only the encoding has the bits of its NaN; " HOW_TO_LIST;
+    if (needs_missing_rounding_mode(op) && !op->excuse)
+        op->excuse = "WebAssembly rounds only to the nearest; the command line computes this";
     program->instructions[index] = timing_record(&decoder);
     if (simplify_move(op)) program->instructions[index].flops = 0;
     drop_zero_addends(op);

@@ -60,7 +60,8 @@ VECTORISED void compute_constant(const Op *op, const Inputs *restrict in, Output
 // lane's number that say which segment it is in.
 VECTORISED void compute_shuffle(const Op *op, const Inputs *restrict in, Outputs *restrict out) {
     // As masks, so that the loop has no branch.
-    int up = -op_has(op, FLAG_UP), down = -op_has(op, FLAG_DOWN), butterfly = -op_has(op, FLAG_BFLY);
+    int up = -op_has(op, FLAG_UP), down = -op_has(op, FLAG_DOWN),
+        butterfly = -op_has(op, FLAG_BFLY);
     int indexed = ~(up | down | butterfly);
     uint32_t in_range = 0;
     Lanes sources;

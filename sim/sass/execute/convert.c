@@ -22,7 +22,8 @@ static uint64_t from_integer(const Op *op, uint64_t bits) {
     if (!value) return 0; // clang converts unsigned words by subtracting, which can round to -0
     bool huge = op->source_type == TYPE_U64 && value < 0;
     if (!type_is_float(op->type)) return integer_bits(op, huge ? (double)bits : (double)value);
-    if (op->type == TYPE_F32) return float_bits(huge ? (float)bits : (float)value);
+    if (op->type == TYPE_F32 && op->rounding == ROUND_NEAREST)
+        return float_bits(huge ? (float)bits : (float)value);
     if (op->type == TYPE_F64) return double_bits(huge ? (double)bits : (double)value);
     // Bits that a double would round away are gathered into one that it keeps.
     bool negative = value < 0 && !huge;
@@ -73,6 +74,7 @@ VECTORISED static bool convert_at_once(const Op *op, const Inputs *restrict in,
     const uint32_t *low = in->low[0];
     Type from = op->source_type, to = op->type;
     uint32_t odd = 0;
+    if (to == TYPE_F32 && op->rounding != ROUND_NEAREST) return false;
     if (from == TYPE_S32 && to == TYPE_F32) {
         FOR_LANES(i) out->words[0][i] = float_bits((float)(int32_t)low[i]);
     } else if (from == TYPE_F32 && to == TYPE_F64 && !op_has(op, FLAG_FTZ)) {

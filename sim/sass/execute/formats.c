@@ -65,7 +65,9 @@ VECTORISED void real_values(Type type, const uint32_t *restrict bits, double *re
     FOR_LANES(i) {
         uint32_t magnitude = bits[i] & 0x7fff;
         odd |= magnitude > format.largest;
-        values[i] = (double)as_float(bits[i] >> 15 << 31 | magnitude << (23 - format.fraction_bits)) * scale;
+        values[i] =
+            (double)as_float(bits[i] >> 15 << 31 | magnitude << (23 - format.fraction_bits)) *
+            scale;
     }
     if (odd) FOR_LANES(i) values[i] = real_value(type, bits[i]);
 }
@@ -103,10 +105,19 @@ static uint32_t scale_bits(double value, Rounding rounding) {
     return (uint32_t)min64(exponent + E8_BIAS + rises, E8_NAN);
 }
 
+// Whatever the host's rounding mode is.
+static float rounded_single(double value, Rounding rounding) {
+    float single = (float)value;
+    bool falls = rounding == ROUND_DOWN || (rounding == ROUND_TO_ZERO && value > 0);
+    bool rises = rounding == ROUND_UP || (rounding == ROUND_TO_ZERO && value < 0);
+    if (falls && single > value) return nextafterf(single, -INFINITY);
+    return rises && single < value ? nextafterf(single, INFINITY) : single;
+}
+
 uint64_t real_bits(Type type, double value, Rounding rounding) {
     switch (type) {
     case TYPE_F64: return isnan(value) ? UINT64_C(0xfff8) << 48 : double_bits(value);
-    case TYPE_F32: return isnan(value) ? INT32_MAX : float_bits((float)value);
+    case TYPE_F32: return isnan(value) ? INT32_MAX : float_bits(rounded_single(value, rounding));
     case TYPE_TF32: return narrow_bits(narrow_format(type), value, rounding) << TF32_SPARE_BITS;
     case TYPE_E8: return scale_bits(value, rounding);
     default: return narrow_bits(narrow_format(type), value, rounding);

@@ -1,6 +1,7 @@
 // A register of all 32 threads, and helpers that let the compiler vectorise loops over it.
 #pragma once
 #include "base/arithmetic.h"
+#include "base/hints.h"
 #include "model/instruction.h"
 
 #include <string.h>
@@ -14,17 +15,6 @@ typedef uint32_t Lanes[WARP_SIZE];
     for (uint32_t rest = (mask), lane = 0; rest && ((lane) = (uint32_t)lowest_bit(rest), true);    \
          rest &= rest - 1)
 // NOLINTEND(bugprone-macro-parentheses)
-
-// With gcc on x86-64, a hot loop is also built for AVX2 and FMA, and chosen as the program starts.
-#if defined(__x86_64__) && defined(__GLIBC__) && __GNUC__ >= 12 &&                                 \
-    !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
-#define VECTORISED __attribute__((target_clones("arch=x86-64-v3", "default")))
-#else
-#define VECTORISED
-#endif
-
-// For the helpers of such loops, which gcc would otherwise call in their baseline form.
-#define LANE_HELPER static inline __attribute__((always_inline))
 
 // A table, because the baseline vector units cannot shift each element by its own amount.
 LANE_HELPER uint32_t lane_bit(int lane) {

@@ -133,14 +133,16 @@ VECTORISED void values_commit(WarpValues *warp, const Op *op, const Outputs *out
                               uint32_t mask) {
     for (int word = 0; value_is_register(&op->upper) && word < op->upper.words; word++)
         lanes_put(warp->registers[op->upper.first + word], outputs->words[op->result.words + word],
-              mask);
+                  mask);
     commit(warp, op, outputs, mask);
 }
 
 // The call through a pointer keeps the compiler from moving arithmetic across the change of mode.
 static void compute_rounded(const Op *op, const Inputs *in, Outputs *out) {
+#ifdef FE_UPWARD // else the decoder has excused whatever needs the mode
     static const int modes[] = {FE_TONEAREST, FE_DOWNWARD, FE_UPWARD, FE_TOWARDZERO};
     fesetround(modes[op->rounding]);
+#endif
     functions[op->compute](op, in, out);
     fesetround(FE_TONEAREST);
 }

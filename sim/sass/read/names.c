@@ -6,9 +6,11 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#ifndef __wasm__
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 enum { MAX_SIGNATURE_BYTES = 1 << 20, TRIAL_MICROSECONDS = 20000 };
 
@@ -29,8 +31,12 @@ static bool may_explode(const char *mangled) {
 }
 
 // The demangler has no limits and cannot be interrupted, and 200 bytes can keep it busy for hours.
-// So a child process tries first.
+// So a child process tries first. A page needs none, since it can stop its worker.
 static bool passes_trial(const char *mangled) {
+#ifdef __wasm__
+    (void)mangled;
+    return true;
+#else
     int status = 0;
     pid_t child = fork();
     if (child == 0) {
@@ -43,6 +49,7 @@ static bool passes_trial(const char *mangled) {
     while (waitpid(child, &status, 0) < 0)
         if (errno != EINTR) return false;
     return status == 0;
+#endif
 }
 
 char *name_signature(Cursor symbol) {

@@ -1,6 +1,7 @@
 // Finds a missing __syncthreads(): a word of shared memory that one warp changes and another reads,
 // with no barrier between. The warps run one after another, so either order shows it.
 #include "model/position.h"
+#include "model/results.h"
 #include "sass/whole/state.h"
 
 #include <stdlib.h>
@@ -123,7 +124,8 @@ void races_note_store(Worker *worker, uint32_t pc, uint32_t address, const void 
 void races_describe(const Program *program, const Race *race, Text *warnings) {
     const Workload *workload = &program->workload;
     text_printf(warnings,
-                "a race in shared memory: warp %d of block %lld writes byte %u on %s, and warp %d "
+                SHARED_RACE
+                ": warp %d of block %lld writes byte %u on %s, and warp %d "
                 "reads it on %s, with no barrier between; is a __syncthreads() missing?\n",
                 race->storer, (long long)race->block, (unsigned)race->address,
                 position_of(workload, &program->instructions[race->store_pc]).text, race->loader,

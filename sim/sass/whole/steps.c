@@ -92,7 +92,8 @@ VECTORISED static int run_quickly(Worker *worker, int allowance) {
         case STEP_FUSED: fuse(step, bases, written); break;
         case STEP_LOAD: quick = quick_load(worker, step, &ops[pc], pc, mask); break;
         case STEP_GLOBAL_STORE:
-            quick = worker->resident->stored[warp->number] && quick_store(worker, &ops[pc], pc, mask);
+            quick =
+                worker->resident->stored[warp->number] && quick_store(worker, &ops[pc], pc, mask);
             break;
         case STEP_STORE: quick = quick_store(worker, &ops[pc], pc, mask); break;
         case STEP_BRANCH:

@@ -1,4 +1,6 @@
-#include "cuda/scratch.h"
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
+#define _XOPEN_SOURCE 700 // for nftw
+#include "job/scratch.h"
 
 #include <errno.h>
 #include <ftw.h>

@@ -78,7 +78,7 @@ static void draw_report(const Run *run, size_t choices) {
 static void draw_timeline(const Run *run, const Recording *recording, size_t choices) {
     Timeline timeline = {run->workload->name, &run->hardware, run->workload, recording};
     TimelineStyle style = {.width = 80, .excerpt = true, .overview = true};
-    PageRun page = {run_report(run), recording, "", sass_is_listing(run->workload->source)};
+    PageRun page = {run_report(run), recording, "", sass_is_listing(run->workload->source), NULL};
     Legend legend = {0};
     Text out = {0};
     switch (fuzz_choose(&choices, 4)) {

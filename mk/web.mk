@@ -4,7 +4,7 @@ PLAYGROUND_SOURCES = $(PORTABLE_SOURCES) $(wildcard sim/playground/*.c) \
 	$(patsubst %,sim/teach/%.c,expectation same_work wording) \
 	$(filter-out %/cubin.c,$(wildcard sim/sass/*.c $(patsubst %,sim/sass/%/*.c,decode execute read))) \
 	$(wildcard sim/view/page_*.c) \
-	$(patsubst %,sim/view/%.c,csv layout line_profile palette phrases report_data report_verdict warnings)
+	$(patsubst %,sim/view/%.c,costliest_flaw csv layout line_profile palette phrases report_data report_verdict warnings)
 PLAYGROUND_OBJECTS = $(PLAYGROUND_SOURCES:%.c=build/playground/%.o)
 PLAYGROUND_EXPORTS = malloc free $(shell grep -o 'session_[a-z_]*' sim/playground/session.h)
 PLAYGROUND_PARTS = $(filter-out %/main.js %/worker.js,$(sort $(wildcard web/playground/*.js))) \

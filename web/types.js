@@ -21,6 +21,7 @@
  * @property {Record<string, any>} results
  * @property {Record<string, string>} settings the launch, the params and every config key
  * @property {{pct: number, busiest_sm: boolean}} [bottleneck_bar] if no other has its figure
+ * @property {Fix[]} [fixes] on a page of `smsim explain`
  * @property {Peaks} peaks
  * @property {Residency} residency
  * @property {{lines: SourceLine[], cycles: number, omitted: number}} source
@@ -28,6 +29,8 @@
  * @property {Blocks} blocks
  * @property {TimelineData} timeline
  */
+
+/** @typedef {{kind: string, position: string, speedup: number, advice: string}} Fix position is empty for the launch */
 
 /**
  * @typedef {object} Peaks

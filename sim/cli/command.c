@@ -32,11 +32,12 @@ const Command commands[] = {
      "smsim occupancy gemm_tiled.trace\n"
      "nvcc -c -Xptxas -v kernels.cu 2>&1 | smsim occupancy --block 256 -\n",
      ""},
-    {"explain", "WORKLOAD", 1, 1, GROUPS_TO_SIMULATE, command_explain,
+    {"explain", "WORKLOAD", 1, 1, GROUPS_TO_SIMULATE | GROUP_EXPLAIN, command_explain,
      "which change would make it faster, by trying each",
      "smsim explain chain.trace\n"
+     "smsim explain --fixes transpose.trace\n"
      "smsim explain --config h100 -D bits=32 small_blocks.trace\n",
-     ""},
+     " html "},
     {"sweep", "STUDY.yaml | --vary NAME=VALUES... WORKLOAD...", 1, SIZE_MAX,
      GROUPS_TO_SIMULATE | GROUP_SWEEP | GROUP_PLOT | GROUP_DATABASE, command_sweep,
      "run every combination of some settings",

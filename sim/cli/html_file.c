@@ -66,9 +66,10 @@ void html_file_add(HtmlFile *file, const Arguments *arguments, const char *name,
 
 bool html_file_finish(HtmlFile *file, const Arguments *arguments, bool complete, Error *error) {
     Text page = {0};
-    if (complete && arguments->html) html_report(&file->runs, "", &page);
+    if (complete && arguments->html) html_report(&file->runs, text_string(&file->members), &page);
     bool written = page.length == 0 || output_file_write(arguments->html, &page, error);
     text_free(&page);
     text_free(&file->runs);
+    text_free(&file->members);
     return written;
 }

@@ -8,6 +8,7 @@
 typedef struct HtmlFile {
     Text runs;
     size_t count;
+    Text members; // of the page's data, each after a comma
 } HtmlFile;
 
 // Fails where the options do not go together, which is bad usage.

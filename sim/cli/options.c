@@ -173,6 +173,9 @@ const Option options[] = {
     {"budget", 0, GROUP_SIMULATION, "N", take_count, AT(simulation.work_budget),
      "stop a run after this many warp instructions on its busiest SM (default 2e8)"},
 
+    {"fixes", 0, GROUP_EXPLAIN, NULL, take_flag, AT(fixes),
+     "try only the fixes, which takes a few runs in place of dozens"},
+
     {"cold", 0, GROUP_PROGRAM, NULL, take_flag, AT(cold),
      "empty the caches before each launch, as Nsight Compute does"},
     {"launches", 0, GROUP_PROGRAM, "A:B", take_launches, AT(launches),
@@ -262,6 +265,7 @@ const char *option_group_heading(OptionGroup group) {
     case GROUP_GPU: return "The GPU";
     case GROUP_LAUNCH: return "The launch, in place of the workload's own";
     case GROUP_SIMULATION: return "The simulation";
+    case GROUP_EXPLAIN: return "What to try";
     case GROUP_PROGRAM: return "A whole program";
     case GROUP_FORMAT: return "Formats";
     case GROUP_REPORT: return "The report";

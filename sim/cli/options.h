@@ -30,6 +30,7 @@ typedef struct Arguments {
     bool resolved;
 
     bool whole_program, cold;
+    bool fixes;
     const char *output, *save;
     LaunchRange launches;
     Text nvcc;
@@ -74,6 +75,7 @@ typedef enum OptionGroup {
     GROUP_PLOT = 1 << 11,
     GROUP_PROGRAM = 1 << 12,
     GROUP_MARKS = 1 << 13,
+    GROUP_EXPLAIN = 1 << 14,
 } OptionGroup;
 
 typedef struct Option Option;

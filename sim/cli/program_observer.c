@@ -6,7 +6,6 @@
 #include "sass/read/listing.h"
 #include "sass/saved.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,23 +36,12 @@ static bool wants(void *context, const ModuleKernel *kernel) {
     return !range.end || (number >= range.first && number < range.end);
 }
 
-// The name less its namespaces, templates and parameters.
-static void add_file_name(const char *kernel, Text *path) {
-    enum { MOST_BYTES = 60 };
-    const char *end = kernel + strcspn(kernel, "<(");
-    const char *start = end;
-    while (start > kernel && end - start < MOST_BYTES &&
-           (isalnum((unsigned char)start[-1]) || start[-1] == '_'))
-        start--;
-    text_printf(path, "%.*s" SAVED_EXTENSION, (int)(end - start), start);
-}
-
 static bool save(void *context, const KernelCall *call, Error *error) {
     const ProgramReport *report = ((ProgramObserver *)context)->report;
     if (!report->arguments->save) return true;
     Text path = {0}, contents = {0};
-    text_printf(&path, "%s/%04zu-", report->arguments->save, report->log.launches.count);
-    add_file_name(call->kernel->name, &path);
+    program_report_launch_path(report->arguments->save, report->log.launches.count,
+                               call->kernel->name, &path);
     Error cause;
     bool saved = saved_write(call, &contents, &cause)
                      ? output_file_write(path.data, &contents, error)

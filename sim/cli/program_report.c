@@ -1,11 +1,16 @@
 #include "cli/program_report.h"
 
 #include "cli/pictures.h"
+#include "job/spelling.h"
+#include "sass/saved.h"
 #include "view/html.h"
 #include "view/program.h"
+#include "view/shell.h"
 #include "view/warnings.h"
 
+#include <ctype.h>
 #include <stdlib.h>
+#include <string.h>
 
 static Grade grade_of(const Arguments *arguments, const Run *run) {
     return (Grade){&arguments->expectations, run ? &run->results : NULL, NULL};
@@ -143,6 +148,35 @@ static void write_csv(const ProgramReport *report, Text *out) {
     }
 }
 
+void program_report_launch_path(const char *folder, size_t launch, const char *kernel, Text *path) {
+    enum { MOST_BYTES = 60 };
+    const char *end = kernel + strcspn(kernel, "<(");
+    const char *start = end;
+    while (start > kernel && end - start < MOST_BYTES &&
+           (isalnum((unsigned char)start[-1]) || start[-1] == '_'))
+        start--;
+    text_printf(path, "%s/%04zu-%.*s" SAVED_EXTENSION, folder, launch, (int)(end - start), start);
+}
+
+static void offer_explain(const ProgramReport *report, size_t launch, Text *out) {
+    const Arguments *arguments = report->arguments;
+    const ProgramLog *log = &report->log;
+    Text path = {0};
+    Job job = arguments_job(arguments);
+    program_report_launch_path(arguments->save ? arguments->save : "launches", launch,
+                               log->kernels.items[log->launches.items[launch].kernel].name, &path);
+    text_printf(out, "\nTo see what a fix would gain, %s:\n  smsim explain --fixes",
+                arguments->save ? "run" : "run the program again with --save launches, and then");
+    if (job.config) shell_add_word(out, "--config"), shell_add_word(out, job.config);
+    job_spell_options(&(Job){.settings = job.settings,
+                             .setting_count = job.setting_count,
+                             .launch = LAUNCH_OPTIONS_NONE},
+                      out);
+    shell_add_word(out, path.data);
+    text_add(out, "\n");
+    text_free(&path);
+}
+
 static void write_text(const ProgramReport *report, Text *out) {
     const ProgramLog *log = &report->log;
     program_text(log, report->program, report->hardware, out);
@@ -153,6 +187,7 @@ static void write_text(const ProgramReport *report, Text *out) {
         text_printf(out, "The slowest kernel, in launch %zu:\n",
                     log->timings.items[slowest].launch);
     text_add(out, report->parts.items[slowest].text.data);
+    offer_explain(report, log->timings.items[slowest].launch, out);
 }
 
 void program_report_write(const ProgramReport *report, Text *out) {

@@ -26,3 +26,7 @@ void program_report_add(ProgramReport *report, const Run *run, const Recorder *r
 void program_report_write(const ProgramReport *report, Text *out); // as text, JSON or CSV
 bool program_report_page(const ProgramReport *report, Text *out);  // false if nothing was timed
 void program_report_free(ProgramReport *report);
+
+// Where --save puts a launch. The name has none of the kernel's namespaces, templates or
+// parameters.
+void program_report_launch_path(const char *folder, size_t launch, const char *kernel, Text *path);

@@ -2,6 +2,7 @@
 
 #include "base/arithmetic.h"
 #include "study/batch.h"
+#include "study/fixes.h"
 #include "study/likeness.h"
 #include "study/more_occupancy.h"
 
@@ -20,16 +21,18 @@ typedef struct Explainer {
     Reference reference;
 } Explainer;
 
+int64_t explain_budget(const Run *base) {
+    return max64(BUDGET_FACTOR * gpu_counters(base->gpu).most_instructions, LEAST_BUDGET);
+}
+
 static void work(void *context, int64_t task, const Watcher *watcher, void *product) {
     (void)product;
     Explainer *explainer = context;
     const Inquiry *inquiry = explainer->inquiry;
-    int64_t budget =
-        max64(BUDGET_FACTOR * gpu_counters(inquiry->base->gpu).most_instructions, LEAST_BUDGET);
     Job job = inquiry->request.job;
     job.options.sms = gpu_choice(inquiry->base->gpu);
     Trial *trial = &explainer->trials.items[explainer->done + (size_t)task];
-    trial_run(trial, &job, budget, watcher);
+    trial_run(trial, &job, explain_budget(inquiry->base), watcher);
     if (trial->finished) likeness_judge(trial, &job, inquiry->base, &explainer->reference);
 }
 
@@ -163,16 +166,19 @@ bool explain(const Inquiry *given, Explanation *explanation, Error *error) {
     *explanation = (Explanation){.time_ns = base->results.time_ns,
                                  .bound = base->results.bound,
                                  .bottleneck = base->results.bottleneck,
-                                 .warnings = base->warnings.data};
+                                 .warnings = base->warnings.data,
+                                 .only_fixes = given->only_fixes};
     text_printf(&explanation->heading, "%s on %s", base->workload->name, base->hardware.gpu.name);
     request_spell(&inquiry->request, &explanation->command);
 
     Explainer explainer = {.inquiry = inquiry, .work = work_of(base)};
     likeness_follow_base(&inquiry->request.job, base, &explainer.reference);
-    more_occupancy_trials(base, &explainer.trials);
+    bool everything = !inquiry->only_fixes;
+    if (everything) more_occupancy_trials(base, &explainer.trials);
     size_t occupancy_trials = explainer.trials.count;
-    trials_for_programmer(&inquiry->request.job, base, &explainer.trials);
-    trials_for_architect(base, &explainer.trials);
+    trials_for_doubled_grids(base, &explainer.trials);
+    if (everything) trials_for_programmer(&inquiry->request.job, base, &explainer.trials);
+    if (everything) trials_for_architect(base, &explainer.trials);
     bool finished = run_new_trials(&explainer, error);
     if (finished) {
         for (uint32_t i = 0; i < base->workload->param_count; i++)
@@ -182,8 +188,10 @@ bool explain(const Inquiry *given, Explanation *explanation, Error *error) {
     }
     if (finished) {
         add_findings(&explainer, occupancy_trials, explanation);
-        more_occupancy_answer(&inquiry->request, base, explainer.trials.items, occupancy_trials,
-                              explanation);
+        if (everything)
+            more_occupancy_answer(&inquiry->request, base, explainer.trials.items, occupancy_trials,
+                                  explanation);
+        finished = fixes_try(inquiry, explanation, error);
     }
     for (size_t i = 0; i < explainer.trials.count; i++)
         explanation->runs += explainer.trials.items[i].finished;

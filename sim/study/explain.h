@@ -12,7 +12,10 @@ typedef struct Inquiry {
     int threads;
     // Called on the caller's thread. Returning false stops the runs.
     bool (*progress)(int64_t finished, int64_t total);
+    bool only_fixes;
 } Inquiry;
 
 // Whatever it returns, call explanation_free afterwards.
 bool explain(const Inquiry *inquiry, Explanation *explanation, Error *error);
+
+int64_t explain_budget(const Run *base); // of warp instructions, for each rerun

@@ -43,6 +43,7 @@ void trial_spell(const Trial *trial, const Request *base, Text *out);
 
 // What is worth trying, from the finished run of the job as it was given. Names point into the run.
 void trials_for_programmer(const Job *job, const Run *base, Trials *trials);
+void trials_for_doubled_grids(const Run *base, Trials *trials);
 void trials_for_architect(const Run *base, Trials *trials);
 
 // Larger grids, for a kernel that did the same work on one twice as wide or as high.

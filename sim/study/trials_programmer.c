@@ -62,6 +62,24 @@ static void add_block_size(const Job *job, const Launch *launch, int64_t threads
     *LIST_PUSH(*trials) = scaled;
 }
 
+// As many threads, in rows of another width, and a grid that covers the same rectangle.
+static void add_block_shapes(const Job *job, const Launch *launch, Trials *trials) {
+    int64_t threads = launch->block.x * launch->block.y;
+    int64_t width = launch->block.x * launch->grid.x, height = launch->block.y * launch->grid.y;
+    for (int64_t x = 8; launch->block.y > 1 && x <= threads; x *= 2) {
+        Dim3 block = {x, threads / x, launch->block.z};
+        if (x == launch->block.x || threads % x || width % x || height % block.y ||
+            !launch_allows_block(launch, block))
+            continue;
+        Trial *trial = add_trial(trials, SETTING_LAUNCH, "block", dim3_figure(launch->block),
+                                 dim3_figure(block));
+        trial->freedom = FREE_GRID;
+        if (keeps_grid(trial, job, launch->grid))
+            trial_set(trial, SETTING_LAUNCH, "grid",
+                      dim3_figure((Dim3){width / x, height / block.y, launch->grid.z}));
+    }
+}
+
 static void add_block_sizes(const Job *job, const Run *base, Trials *trials) {
     const Launch *launch = &base->workload->launch;
     for (int64_t threads = WARP_SIZE; threads <= base->hardware.sm.max_threads_per_block;
@@ -86,7 +104,7 @@ static void add_grid(const Run *base, bool along_y, int64_t extent, Trials *tria
         along_y ? FREE_ROWS : FREE_COLUMNS;
 }
 
-static void add_doubled_grids(const Run *base, Trials *trials) {
+void trials_for_doubled_grids(const Run *base, Trials *trials) {
     Dim3 grid = base->workload->launch.grid;
     add_grid(base, false, 2 * grid.x, trials);
     if (grid.y > 1) add_grid(base, true, 2 * grid.y, trials);
@@ -163,7 +181,7 @@ static bool is_scalable(const Param *param) {
 
 void trials_for_programmer(const Job *job, const Run *base, Trials *trials) {
     add_block_sizes(job, base, trials);
-    add_doubled_grids(base, trials);
+    add_block_shapes(job, &base->workload->launch, trials);
     add_register_caps(base, trials);
     add_shared_memory(base, trials);
     for (uint32_t i = 0; i < base->workload->param_count && i < MAX_TRIED_PARAMS; i++) {

@@ -2,6 +2,18 @@
 #pragma once
 #include "base/alloc.h"
 #include "base/text.h"
+#include "model/fix_kind.h"
+#include "view/json.h"
+
+// Below this, a change is named but gets no row of its own.
+#define LEAST_GAIN 1.01
+
+typedef struct Fix {
+    FixKind kind;
+    uint32_t line; // 0 for the launch as a whole, which has no position or source either
+    Text position, source, advice;
+    double speedup;
+} Fix;
 
 typedef enum Audience { FOR_PROGRAMMER, FOR_ARCHITECT, AUDIENCE_COUNT } Audience;
 
@@ -31,11 +43,14 @@ typedef struct Explanation {
         bool helps;
     } occupancy;
 
-    LIST(Finding) findings; // the fastest first
+    LIST(Fix) fixes;        // the fastest first
+    LIST(Finding) findings; // likewise
     int runs;
+    bool only_fixes; // so there is no answer on occupancy, and findings only on the grid
 } Explanation;
 
 void explanation_text(const Explanation *explanation, Text *out);
 void explanation_json(const Explanation *explanation, Text *out);
+void explanation_fixes_json(const Explanation *explanation, Json *json); // one member
 void explanation_csv(const Explanation *explanation, Text *out);
 void explanation_free(Explanation *explanation);

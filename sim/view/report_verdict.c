@@ -1,6 +1,7 @@
 // The report's first sentences: what bounds the run, the evidence, and what would help.
 #include "base/alloc.h"
 #include "base/arithmetic.h"
+#include "view/costliest_flaw.h"
 #include "view/layout.h"
 #include "view/phrases.h"
 #include "view/report.h"
@@ -210,6 +211,9 @@ static void add_advice(const Report *report, Text *out) {
                      ? "More registers per thread would remove them, even at a lower occupancy."
                      : "A thread can have no more registers, so only fewer live values would "
                        "remove them.");
+    else if (!is(results->bound, "compute") && !is(results->bottleneck, "launch_latency") &&
+             costliest_flaw_describe(report, out))
+        return;
     else if (is(results->bound, "latency"))
         add_latency_advice(report, out);
     else if (is(results->bottleneck, "launch_latency"))

@@ -68,7 +68,7 @@ Test(simulate, the_advice_fits_the_kernel) {
         {"grid 4096; buffer h 4; redg.f32 h[0]", "Atomics on one address"},
         {"block 1024; smem 4K; repeat 300 { shfl x, x }; sts shared[tid], x", "Fewer shuffles"},
         {"grid 65536; buffer a 1G; for j in 0..4 { ldg x[j], a[hash(gid * 4 + j) % 256M] }",
-         "cover whole"},
+         "flaw is at line 1 (uncoalesced"},
         {"block 1024; smem 4K; repeat 300 { lds x, shared[tid] }", "no bank conflicts"},
         {"block 1024; smem 8K; repeat 300 { lds x, shared[2 * tid] }", "fewer bank conflicts"},
         {"repeat 50 { for j in 0..400 { ffma r[j], r[j] } }", "no more registers"},

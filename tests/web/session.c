@@ -108,7 +108,7 @@ Test(session, the_first_bad_input_is_the_reply) {
     session_set_launch(session, "blocks", "1");
     session_set_launch(session, "block", "1");
     session_set_key(session, "sm.max_warps", "8");
-    session_expect(session, "cycles>0");
+    session_expect(session, "cycles>0", "", "");
     expect_contains(error_of(session), "no option 'blocks'");
 
     session = on_toy(chain);
@@ -122,8 +122,8 @@ Test(session, the_first_bad_input_is_the_reply) {
 
 Test(session, an_exercise_is_checked) {
     Session *session = on_toy(chain);
-    session_expect(session, "bound==latency");
-    session_expect(session, "cycles<12000");
+    session_expect(session, "bound==latency", "", "");
+    session_expect(session, "cycles<12000", "", "");
     json_t *checks = json_object_get(outcome_of(session), "checks");
     cr_expect(json_is_true(json_object_get(json_array_get(checks, 0), "holds")));
     cr_expect(json_is_false(json_object_get(json_array_get(checks, 1), "holds")));

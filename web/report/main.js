@@ -1,10 +1,10 @@
 // The page that --html writes.
-/** @import {Glossary, Program, Run} from "../types.js" */
+/** @import {Fix, Glossary, Program, Run} from "../types.js" */
 import { byId, html, table } from "../views/dom.js";
 import { ReportView } from "../views/view.js";
 
-/** @type {{version: string, glossary: Glossary, runs: Run[], program?: Program}} */
-const { version, glossary, runs, program } = JSON.parse(byId("data").textContent ?? "");
+/** @type {{version: string, glossary: Glossary, runs: Run[], program?: Program, fixes?: Fix[]}} */
+const { version, glossary, runs, program, fixes } = JSON.parse(byId("data").textContent ?? "");
 
 const [kernels, gpus] = [runs.map((run) => run.kernel), runs.map((run) => run.gpu)].map((names) =>
   [...new Set(names)].join(" and "),
@@ -34,4 +34,4 @@ if (program) {
     ),
   );
 }
-new ReportView(byId("report"), glossary).show(runs);
+new ReportView(byId("report"), glossary).show(runs.map((run) => ({ ...run, fixes })));

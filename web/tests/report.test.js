@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import {
   LAPTOP,
   PHONE,
@@ -378,3 +378,20 @@ test("the timeline says that its rows are warp slots, and Esc stops Play", () =>
     await page.keyboard.press("Escape");
     assert.equal(await page.getByRole("button", { name: "Pause" }).count(), 0);
   }));
+
+test("explain's page marks each fix on its line", () => {
+  const path = scratchFile("fixes.html");
+  smsim(
+    "explain",
+    "--fixes",
+    "--html",
+    path,
+    scratchFile("k.trace", "block 256\nsmem 32K\nrepeat 500 { lds x, shared[tid * 32] }"),
+  );
+  return visit(browser, pathToFileURL(path).href, async (page) => {
+    assert.match(
+      await page.locator(".source tr", { hasText: "lds x" }).innerText(),
+      /ideal fix \(bank conflicts\) gains/,
+    );
+  });
+});

@@ -1,7 +1,7 @@
 // The source with the stalls of each line. A stall counts for the line that could not yet issue.
-/** @import {Glossary, Run, SourceLine} from "../types.js" */
+/** @import {Fix, Glossary, Run, SourceLine} from "../types.js" */
 import { html, table } from "./dom.js";
-import { countOf, figure, percent, sum } from "./format.js";
+import { countOf, figure, percent, spaced, sum } from "./format.js";
 import { ISSUED, stallBackground, swatch } from "./palette.js";
 
 // Of the warp-cycles; a line with more in one stall is followed by its cause.
@@ -33,13 +33,32 @@ function sassDetails(sass, total) {
 }
 
 /**
+ * @param {Fix[]} fixes
+ * @param {string} place
+ * @returns {HTMLElement[]} those that are there
+ */
+function fixNotes(fixes, place) {
+  return fixes
+    .filter(({ position }) => position === place)
+    .map(({ kind, speedup, advice }) =>
+      html(
+        "p",
+        { class: "warning fix" },
+        html("b", {}, `An ideal fix (${spaced(kind)}) gains ${figure(speedup)}×. `),
+        advice,
+      ),
+    );
+}
+
+/**
  * @param {SourceLine} line
+ * @param {Fix[]} fixes
  * @param {number} total warp-cycles, of all lines
  * @param {number} most of one line
  * @param {Glossary} glossary
  * @returns {HTMLElement}
  */
-function sourceRow(line, total, most, glossary) {
+function sourceRow(line, fixes, total, most, glossary) {
   const { position, address, label, sass = [], text, stalls = [], cause, waste } = line;
   const cycles = sum(stalls);
   const parts = stalls.map((part, i) => {
@@ -68,6 +87,7 @@ function sourceRow(line, total, most, glossary) {
       ),
       notable && cause && html("small", {}, cause),
       waste && html("small", {}, waste),
+      fixNotes(fixes, position ?? `line ${line.line}`),
       sass.length > 0 && sassDetails(sass, total),
     ),
     html("td", {}, cycles > 0 && figure(stalls[ISSUED])),
@@ -79,10 +99,10 @@ function sourceRow(line, total, most, glossary) {
  * @param {Glossary} glossary
  * @returns {HTMLElement}
  */
-export function sourceView({ source }, glossary) {
+export function sourceView({ source, fixes = [] }, glossary) {
   const cycles = source.lines.map((line) => sum(line.stalls ?? []));
   const [total, most] = [source.cycles, Math.max(...cycles)];
-  const rows = source.lines.map((line) => sourceRow(line, total, most, glossary));
+  const rows = source.lines.map((line) => sourceRow(line, fixes, total, most, glossary));
   const legend = legendItems(glossary, (stall) =>
     source.lines.some((line) => line.stalls?.[stall]),
   );
@@ -102,6 +122,7 @@ export function sourceView({ source }, glossary) {
   return html(
     "div",
     {},
+    fixNotes(fixes, ""),
     html("ul", { class: "legend" }, legend),
     listing,
     source.omitted > 0 && html("p", { class: "note" }, omitted),

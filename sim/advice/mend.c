@@ -50,11 +50,34 @@ static void drop_waits(Instruction *instruction, const uint8_t *writers, int wri
     *room += instruction->waits.count;
 }
 
+static bool lists(SlotList list, uint16_t slot) {
+    for (uint32_t i = 0; i < list.count; i++)
+        if (list.slots[i] == slot) return true;
+    return false;
+}
+
+// Unrolling gives each trip's load registers of its own, so it no longer waits for the one before.
+// It must if nothing else in the loop does, as when it chases a pointer.
+static void rename_result(const Mended *mended, Pc load, uint16_t **room) {
+    Instruction *instruction = &mended->instructions[load];
+    SlotList all = instruction->waits;
+    instruction->waits = (SlotList){*room, 0};
+    for (uint32_t i = 0; i < all.count; i++) {
+        bool renamed = false, own = lists(instruction->writes, all.slots[i]);
+        for (Pc at = load + 1; own && at < (Pc)mended->real->instruction_count &&
+                               mends(mended, at, FIX_LOADS_IN_FLIGHT);
+             at++)
+            renamed |= lists(mended->real->instructions[at].waits, all.slots[i]);
+        if (!renamed) (*room)[instruction->waits.count++] = all.slots[i];
+    }
+    *room += instruction->waits.count;
+}
+
 static void rewrite_instructions(Mended *mended, bool has_twins) {
     Pc count = (Pc)mended->real->instruction_count;
     size_t waits = 1;
     for (Pc at = 0; at < count; at++) waits += mended->real->instructions[at].waits.count;
-    uint16_t *room = mended->slots = NEW(uint16_t, 2 * waits);
+    uint16_t *room = mended->slots = NEW(uint16_t, 3 * waits);
     uint8_t *in_chains = writers_of_slots(mended, FIX_ILP),
             *in_loops = writers_of_slots(mended, FIX_LOADS_IN_FLIGHT);
     for (Pc at = 0; at < count; at++) {
@@ -68,6 +91,8 @@ static void rewrite_instructions(Mended *mended, bool has_twins) {
             instruction->yields = false;
         }
         if (!has_twins) continue;
+        if (mends(mended, at, FIX_LOADS_IN_FLIGHT) && instruction->operation == OP_LOAD)
+            rename_result(mended, at, &room);
         instruction[count] = *instruction;
         if (mends(mended, at, FIX_LOADS_IN_FLIGHT))
             drop_waits(&instruction[count], in_loops, BY_LOAD, &room);

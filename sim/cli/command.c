@@ -35,7 +35,7 @@ const Command commands[] = {
     {"explain", "WORKLOAD", 1, 1, GROUPS_TO_SIMULATE | GROUP_EXPLAIN, command_explain,
      "which change would make it faster, by trying each",
      "smsim explain chain.trace\n"
-     "smsim explain --fixes transpose.trace\n"
+     "smsim explain --fixes banks.trace\n"
      "smsim explain --config h100 -D bits=32 small_blocks.trace\n",
      " html "},
     {"sweep", "STUDY.yaml | --vary NAME=VALUES... WORKLOAD...", 1, SIZE_MAX,

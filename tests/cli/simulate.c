@@ -70,7 +70,7 @@ Test(simulate, the_advice_fits_the_kernel) {
         {"grid 65536; buffer a 1G; for j in 0..4 { ldg x[j], a[hash(gid * 4 + j) % 256M] }",
          "flaw is at line 1 (uncoalesced"},
         {"block 1024; smem 4K; repeat 300 { lds x, shared[tid] }", "no bank conflicts"},
-        {"block 1024; smem 8K; repeat 300 { lds x, shared[2 * tid] }", "fewer bank conflicts"},
+        {"block 1024; smem 8K; repeat 300 { lds x, shared[2 * tid] }", "(2-way bank conflicts)"},
         {"repeat 50 { for j in 0..400 { ffma r[j], r[j] } }", "no more registers"},
         {"regs 32; repeat 50 { for j in 0..64 { ffma r[j], r[j] } }", "More registers per thread"},
     };

@@ -40,7 +40,7 @@ void addresses_coalesce(Addresses *addresses, uint32_t mask, int bytes, uint64_t
     uint64_t size = (uint64_t)bytes, first = addresses_lane(addresses, __builtin_ctz(mask));
     uint64_t stride = (mask & 0xf) == 0xf ? addresses_lane(addresses, 1) - first : 0;
     uint64_t run = (int64_t)stride > bytes ? strided_run(addresses, stride) : 0;
-    if (run < SHORTEST_RUN) {
+    if (run < SHORTEST_RUN || stride == 0) {
         addresses_pack(addresses, mask, bytes, first - (first - buffer_base) % (WARP_SIZE * size));
         return;
     }

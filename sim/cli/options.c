@@ -183,6 +183,8 @@ const Option options[] = {
      "names"},
     {"save", 0, GROUP_PROGRAM, "FOLDER", take_string, AT(save),
      "write each timed launch as a .launch file, which is a workload for every command"},
+    {"try-caps", 0, GROUP_PROGRAM, NULL, take_flag, AT(try_caps),
+     "compile and run the program again with fewer registers, and time its slowest launch"},
     {"nvcc", 0, GROUP_PROGRAM, "FLAGS", take_flags, AT(nvcc),
      "more flags for the compiler; repeatable"},
     {"output", 0, GROUP_PROGRAM, "FILE", take_string, AT(output),

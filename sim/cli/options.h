@@ -29,7 +29,7 @@ typedef struct Arguments {
     bool json, csv, lines, sass;
     bool resolved;
 
-    bool whole_program, cold;
+    bool whole_program, cold, try_caps;
     bool fixes;
     const char *output, *save;
     LaunchRange launches;

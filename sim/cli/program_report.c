@@ -1,6 +1,7 @@
 #include "cli/program_report.h"
 
 #include "cli/pictures.h"
+#include "cli/register_caps.h"
 #include "job/spelling.h"
 #include "sass/saved.h"
 #include "view/html.h"
@@ -115,6 +116,7 @@ static void write_json(const ProgramReport *report, Text *out) {
     json_begin_array(&json, "launches");
     for (size_t i = 0; i < log->launches.count; i++) add_launch_json(report, i, &json);
     json_end_array(&json);
+    register_caps_json(report, &json);
     warnings_json(log->warnings.data, &json);
     json_end_object(&json);
     text_add(out, "\n");
@@ -187,6 +189,7 @@ static void write_text(const ProgramReport *report, Text *out) {
         text_printf(out, "The slowest kernel, in launch %zu:\n",
                     log->timings.items[slowest].launch);
     text_add(out, report->parts.items[slowest].text.data);
+    register_caps_text(report, out);
     offer_explain(report, log->timings.items[slowest].launch, out);
 }
 
@@ -216,6 +219,7 @@ void program_report_free(ProgramReport *report) {
     }
     free(report->parts.items);
     free(report->slowest.items);
+    free(report->caps.items);
     text_free(&report->failures);
     program_log_free(&report->log);
 }

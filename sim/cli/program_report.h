@@ -9,6 +9,11 @@ typedef struct LaunchParts {
     Text text, members, cells, page;
 } LaunchParts;
 
+typedef struct RegisterCap {
+    int64_t cap, regs, blocks_per_sm;
+    double time_ns;
+} RegisterCap;
+
 typedef struct ProgramReport {
     const Arguments *arguments;
     const Hardware *hardware;
@@ -17,6 +22,7 @@ typedef struct ProgramReport {
     LIST(LaunchParts) parts; // one for each of the log's timings
     LIST(int64_t) slowest;   // the timing, for each of the log's kernels
     Text failures;           // of --expect
+    LIST(RegisterCap) caps;  // of --try-caps, the first with no cap
     int exit_status;
 } ProgramReport;
 

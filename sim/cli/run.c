@@ -3,6 +3,7 @@
 #include "cli/output_file.h"
 #include "cli/pictures.h"
 #include "cli/program_observer.h"
+#include "cli/register_caps.h"
 #include "cuda/host.h"
 #include "cuda/toolkit.h"
 #include "job/scratch.h"
@@ -40,6 +41,9 @@ static bool check_usage(ProgramRun *run, Error *error) {
                 operands[i]);
     if (arguments->nvcc.length && !run->compiles)
         return error_set(error, "--nvcc goes with a .cu file");
+    if (arguments->try_caps && (!run->compiles || arguments->csv))
+        return error_set(error,
+                         "--try-caps goes with a .cu file, and with the text report or --json");
     if (arguments->csv && arguments->lines)
         return error_set(error, "--lines goes with the text report or --json, not with --csv");
     if (output_file_same(arguments->output, arguments->html))
@@ -130,6 +134,12 @@ static bool run_on_device(ProgramRun *run, const char *path, Error *error) {
         warn_at_end(run, &process, failure || console_stopping());
     }
     device_destroy(device);
+    Error untried;
+    if (ran && arguments->try_caps && run->report.exit_status == 0 &&
+        !register_caps_try(&run->report, run->file_count, command.items, &untried)) {
+        run->report.exit_status = (int)console_fail(&untried);
+        run->report.caps.count = 0;
+    }
     free((void *)command.items);
     return ran;
 }

@@ -1,4 +1,5 @@
 // A page's source: every line of a trace if they fit, and else the busiest lines with instructions.
+#include "base/number.h"
 #include "view/line_profile.h"
 #include "view/page_data.h"
 
@@ -17,8 +18,8 @@ static void put_target(const Source *source, Span span, Json *json) {
     char head[64], address[20], label[48], colon = 0;
     // sscanf measures all of its input, so it gets only the start of a line.
     snprintf(head, sizeof head, "%.60s", line);
-    if (sscanf(head, " /*%16[0-9a-f]", address + 2) == 1)
-        json_put_string(json, "address", memcpy(address, "0x", 2));
+    if (sscanf(head, " /*%16[0-9a-f]", address) == 1)
+        json_put_string(json, "address", figure_printf("0x%s", address).text);
     if (line == source->text) return;
     snprintf(head, sizeof head, "%.60s", line_start(source, line - 1));
     if (sscanf(head, " %47[.$_A-Za-z0-9]%c", label, &colon) == 2 && colon == ':')

@@ -6,7 +6,7 @@ import json
 import sqlite3
 import unittest
 
-from rig import case, case_report, new_folder, place, smsim
+from rig import HERE, case, case_report, new_folder, place, smsim
 
 
 class Timing(unittest.TestCase):
@@ -52,6 +52,22 @@ class Timing(unittest.TestCase):
         outcome = case("inputs", "--budget", "10")
         self.assertIn("it was not timed", outcome.err)
         self.assertEqual(outcome.out, case("inputs").out)
+
+
+class Advice(unittest.TestCase):
+    def test_a_cap_is_compiled_and_its_spills_cost_time(self) -> None:
+        path = new_folder() / "report.json"
+        outcome = smsim("run", "--config", "h100", "--try-caps", "--json", "--output", path, HERE / "cuda/hungry.cu")
+        self.assertEqual(outcome.status, 0, outcome.err)
+        report = json.loads(path.read_text())
+        tightest = report["register_caps"][-1]
+        self.assertLessEqual(tightest["regs"], tightest["cap"])
+        self.assertGreater(tightest["blocks_per_sm"], report["launches"][0]["blocks_per_sm"])
+        self.assertLess(tightest["speedup"], 0.95)
+
+    def test_the_offered_command_explains_the_slowest_launch(self) -> None:
+        offer = case("steered", "--save", new_folder()).err.splitlines()[-1].split()
+        self.assertIn("coalesce at " + place("GATHER"), smsim(*offer[1:]).out)
 
 
 class Forms(unittest.TestCase):

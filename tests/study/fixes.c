@@ -28,7 +28,7 @@ static const struct {
     {"ilp", "block 128\nrepeat 2000 { %s }", "fadd a, a; fadd a, a; fadd a, a; fadd a, a",
      "fadd a, a; fadd b, b; fadd c, c; fadd d, d"},
     {"fp64", "block 512\nrepeat 200 { %s a, a }", "dadd", "fadd"},
-    {"atomics", "block 256\nbuffer a 1M\nmov x\nred a[%s], x", "0", "gid"},
+    {"atomics", "block 256\nbuffer a 1M\nmov x\nredg a[%s], x", "0", "gid"},
     {"barrier", "block 256\nrepeat 500 { fadd a, a%s }", "; bar", ""},
 };
 

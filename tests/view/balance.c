@@ -88,7 +88,7 @@ Test(evidence, coalescing_is_advised_only_where_sectors_are_wasted) {
     const char *whole = stream("one", 1).out;
     expect_contains(whole, "L2 was busy");
     cr_expect_null(strstr(whole, "coalesc"), "%s", whole);
-    expect_contains(stream("one", 8).out, "Better coalescing");
+    expect_contains(stream("one", 8).out, "(uncoalesced: 32 sectors");
 }
 
 Test(evidence, lines_count_every_simulated_sm) {

@@ -94,6 +94,7 @@ static void scale_row(const Tensor *tensor, uint32_t scales, double *values) {
     int span = tensor->depth / tensor->scale_count;
     for (int n = 0; n < tensor->scale_count; n++) {
         double scale = real_value(tensor->scale_type, scales >> 8 * n);
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): read_factor filled the row
         for (int k = n * span; k < (n + 1) * span; k++) values[k] *= scale;
     }
 }
@@ -137,10 +138,12 @@ VECTORISED static void add_products(const Op *op, Row *a, Row *b, double *restri
     bool differs = op_has(op, FLAG_XOR);
     for (int k = 0; k < op->tensor.depth; k++) {
         double columns[4] = {b[0][k], b[2][k], b[4][k], b[6][k]};
+        // NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult): read_factor filled them
         for (int row = 0; row < 8 && differs; row++)
             for (int i = 0; i < 4; i++) sums[4 * row + i] += a[row][k] != columns[i];
         for (int row = 0; row < 8 && !differs; row++)
             for (int i = 0; i < 4; i++) sums[4 * row + i] += a[row][k] * columns[i];
+        // NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult)
     }
 }
 

@@ -1,4 +1,4 @@
-"""Scores `smsim explain` on the pairs in pairs.cu against h100.csv: score.py SMSIM [KERNEL...]. It needs nvcc."""
+"""Scores `smsim explain` on the pairs in pairs.cu against h100.csv: score_fixes.py SMSIM [KERNEL...]. It needs nvcc."""
 import csv
 import json
 import re

@@ -29,11 +29,19 @@ typedef struct MendedRunner {
     MendedBlock *blocks;
 } MendedRunner;
 
+static Peer real_peer(void *host, int slot, int rank) {
+    const Runner *runner = host;
+    Peer peer = runner->peer(runner->host, slot, rank);
+    return (Peer){peer.runner ? ((MendedRunner *)peer.runner)->real : NULL, peer.slot};
+}
+
 // With what the SM has set on this one.
 static Runner *real_runner(Runner *runner) {
     Runner *real = ((MendedRunner *)runner)->real;
     real->clock = runner->clock;
     real->sm = runner->sm;
+    real->peer = runner->peer ? real_peer : NULL;
+    real->host = runner;
     return real;
 }
 
@@ -41,8 +49,9 @@ static Runner *real_runner(Runner *runner) {
 // issue, or their bytes would be lost.
 static bool rides_along(const MendedRunner *self, const MendedBlock *block, Pc at) {
     const Habit *habit = &self->mended->habits[at];
-    return mends(self->mended, at, FIX_DIVERGENCE) &&
-           self->mended->instructions[at].pipe != PIPE_GLOBAL &&
+    const Instruction *instruction = &self->mended->instructions[at];
+    return mends(self->mended, at, FIX_DIVERGENCE) && instruction->pipe != PIPE_GLOBAL &&
+           !operation_is_asynchronous(instruction->operation) && !instruction->signals &&
            block->spare_lanes[at] * habit->partial_issues >= habit->partial_lanes;
 }
 
@@ -159,6 +168,22 @@ static void skim(Runner *runner) {
     runner->skimmed = skimmed;
 }
 
+static bool deliver(Runner *runner, int slot, Signal signal, Pc from, Error *error) {
+    Runner *real = real_runner(runner);
+    Pc count = (Pc)((MendedRunner *)runner)->mended->real->instruction_count;
+    return real->deliver(real, slot, signal, from % count, error);
+}
+
+static bool retry(Runner *runner, int warp) {
+    Runner *real = real_runner(runner);
+    return real->retry(real, warp);
+}
+
+static Suspension suspension(Runner *runner, int warp) {
+    Runner *real = real_runner(runner);
+    return real->suspension(real, warp);
+}
+
 static void begin_watch(Runner *runner) {
     Runner *real = ((MendedRunner *)runner)->real;
     real->begin_watch(real);
@@ -190,6 +215,9 @@ Runner *mended_open(const Workload *workload, int block_slots, int64_t step_budg
                                       .peek = peek,
                                       .execute = execute,
                                       .close = close_runner,
+                                      .deliver = deliver,
+                                      .retry = retry,
+                                      .suspension = suspension,
                                       .skim = real->skim ? skim : NULL,
                                       .begin_watch = real->begin_watch ? begin_watch : NULL,
                                       .end_watch = real->end_watch ? end_watch : NULL},

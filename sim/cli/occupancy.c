@@ -142,7 +142,8 @@ static bool answer_for_kernels(const Arguments *arguments, const Source *source,
                          .static_smem = kernel->static_smem,
                          .barriers = kernel->barriers,
                          .block_bound = kernel->block_bound,
-                         .required_block = kernel->required_block};
+                         .required_block = kernel->required_block,
+                         .cluster = kernel->cluster};
         known =
             kernel->regs != NOT_GIVEN || arguments->launch.regs != NOT_GIVEN ||
             error_set(error,

@@ -152,6 +152,8 @@ const Option options[] = {
     {"regs", 0, GROUP_LAUNCH, "N", take_launch, AT(launch), "registers per thread"},
     {"smem", 0, GROUP_LAUNCH, "BYTES", take_launch, AT(launch),
      "dynamic shared memory per block, added to the static amount"},
+    {"cluster-dims", 0, GROUP_LAUNCH, "X[,Y[,Z]]", take_launch, AT(launch),
+     "blocks in each thread block cluster"},
     {"barriers", 0, GROUP_LAUNCH, "N", take_launch, AT(launch), "barriers per block"},
     {"carveout", 0, GROUP_LAUNCH, "BYTES", take_launch, AT(launch),
      "shared memory per SM, rounded up to a legal size"},

@@ -16,7 +16,6 @@ typedef struct LaunchRange {
 // What the command line said. Strings point into argv, or are kept in `owned`.
 typedef struct Arguments {
     Words operands;
-    bool help, version;
 
     const char *config;
     Defines settings;
@@ -26,16 +25,15 @@ typedef struct Arguments {
     ArgumentList kernel_arguments, symbols;
     GpuOptions simulation;
 
-    bool json, csv, lines, sass;
-    bool resolved;
+    bool help, version, resolved;
+    bool json, csv, lines, sass, timeline, blocks;
+    bool whole_program, cold, try_caps, no_sandbox;
+    bool fixes, heatmap;
 
-    bool whole_program, cold, try_caps;
-    bool fixes;
     const char *output, *save;
     LaunchRange launches;
     Text nvcc;
 
-    bool timeline, blocks;
     Window window; // its end is 0 if not given
     const char *svg, *perfetto, *html;
     Defines versus;
@@ -43,7 +41,6 @@ typedef struct Arguments {
     Expectations expectations;
     const char *same_as;
     const char *gradescope, *page, *playground;
-    bool no_sandbox;
     int64_t time_limit; // in seconds; 0 if not given
 
     const char *database;
@@ -51,7 +48,6 @@ typedef struct Arguments {
     Defines axes, baselines;
     Shard shard; // its count is 0 if not given
     const char *best, *columns, *plot, *plot_x, *plot_y;
-    bool heatmap;
 
     LIST(Input) files;     // of `--arg file:PATH`
     LIST(void *) owned;    // freed with the rest

@@ -1,6 +1,7 @@
 // Whether the GPU takes a launch, with the error that CUDA gives if not.
 #include "base/arithmetic.h"
 #include "cuda/state.h"
+#include "model/clusters.h"
 
 #include <string.h>
 
@@ -13,6 +14,7 @@ static Launch launch_of(const Device *device, const LaunchFacts *facts) {
     Launch launch = device->kernels.items[facts->kernel].kernel->resources;
     launch.grid = dim3_of(facts->grid);
     launch.block = dim3_of(facts->block);
+    if (facts->cluster[0]) launch.cluster = dim3_of(facts->cluster);
     launch.dynamic_smem = (int64_t)(uint32_t)facts->dynamic_smem;
     launch.carveout = NOT_GIVEN;
     // A preference is only a hint, so it leaves room for one block.
@@ -24,10 +26,30 @@ static Launch launch_of(const Device *device, const LaunchFacts *facts) {
     return launch;
 }
 
+static bool check_cluster(const Device *device, const LaunchFacts *facts, const Launch *launch,
+                          Error *error) {
+    Dim3 compiled = device->kernels.items[facts->kernel].kernel->resources.cluster,
+         size = launch->cluster;
+    if (!size.x) return true;
+    if (!size.y || !size.z) return error_set(error, "its cluster has a size of 0");
+    if (compiled.x && memcmp(&compiled, &size, sizeof size) != 0)
+        return error_set(error, "its cluster is not that of its __cluster_dims__");
+    if (!clusters_check(device->hardware, launch, error)) return false;
+    return dim3_count(size) <= PORTABLE_CLUSTER_BLOCKS || facts->allows_large_clusters ||
+           error_set(
+               error,
+               "a cluster of over 8 blocks needs cudaFuncAttributeNonPortableClusterSizeAllowed");
+}
+
 int64_t device_occupancy(const Device *device, const LaunchFacts *facts) {
     Launch launch = launch_of(device, facts);
+    Error error;
     if (facts->dynamic_smem > facts->most_dynamic_smem) return 0;
-    return occupancy_compute(device->hardware, &launch).blocks_per_sm;
+    int64_t blocks = occupancy_compute(device->hardware, &launch).blocks_per_sm;
+    if (!facts->cluster[0]) return blocks;
+    launch.grid = launch.cluster;
+    if (!check_cluster(device, facts, &launch, &error)) return 0;
+    return clusters_resident(device->hardware, launch_cluster_blocks(&launch), blocks);
 }
 
 static bool has_legal_sizes(const Hardware *hardware, Dim3 grid, Dim3 block) {
@@ -53,6 +75,7 @@ static CudaStatus check(const Device *device, const LaunchFacts *facts, const La
                   (unsigned long long)facts->most_dynamic_smem);
         return CUDA_INVALID_VALUE;
     }
+    if (!check_cluster(device, facts, launch, error)) return CUDA_INVALID_CLUSTER;
     if (!occupancy_check_launch(hardware, launch, error))
         return has_legal_sizes(hardware, grid, block) ? CUDA_OUT_OF_RESOURCES
                                                       : CUDA_INVALID_CONFIGURATION;
@@ -61,7 +84,8 @@ static CudaStatus check(const Device *device, const LaunchFacts *facts, const La
                   (long long)dim3_count(block));
         return CUDA_INVALID_VALUE;
     }
-    int64_t resident = device_occupancy(device, facts) * hardware->gpu.sm_count;
+    int64_t resident =
+        occupancy_wave(hardware, launch, occupancy_compute(hardware, launch).blocks_per_sm);
     if (!facts->cooperative || dim3_count(grid) <= resident) return CUDA_OK;
     error_set(error, "it is cooperative, and the GPU holds only %lld of its blocks at once",
               (long long)resident);
@@ -103,6 +127,7 @@ CudaStatus device_admit(Device *device, const LaunchFacts *facts, KernelCall *ca
                      .cooperative = facts->cooperative};
     call->launch.grid = launch.grid;
     call->launch.block = launch.block;
+    call->launch.cluster = launch.cluster;
     call->launch.dynamic_smem = launch.dynamic_smem;
     call->launch.carveout = launch.carveout;
     return CUDA_OK;

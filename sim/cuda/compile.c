@@ -11,9 +11,12 @@
 #include <unistd.h>
 #include <wordexp.h>
 
+enum { HOPPER = 90 }; // only its target sm_90a has wgmma
+
 Figure toolkit_target(int architecture) {
     enum { OLDEST_TARGET = 75 };
-    return figure_printf("-arch=sm_%d", (int)max64(architecture, OLDEST_TARGET));
+    return figure_printf("-arch=sm_%d%s", (int)max64(architecture, OLDEST_TARGET),
+                         architecture == HOPPER ? "a" : "");
 }
 
 typedef LIST(const char *) Command;
@@ -55,7 +58,10 @@ bool toolkit_compile(const Compilation *compilation, const Hardware *hardware, T
         return error_set(
             error, "--nvcc: cannot split '%.200s' into words; put quotes around any of |&;<>(){}",
             compilation->flags);
-    Figure target = toolkit_target(hardware_architecture(hardware));
+    // With -arch, nvcc would compile for plain sm_90 too, and refuse wgmma there.
+    int architecture = hardware_architecture(hardware);
+    Figure target = architecture == HOPPER ? figure_printf("-gencode=arch=compute_90a,code=sm_90a")
+                                           : toolkit_target(architecture);
     Command command = {0};
     *LIST_PUSH(command) = "nvcc";
     if (!HAS_FLAG(&flags, "-O", "--optimize")) *LIST_PUSH(command) = "-O3";

@@ -175,6 +175,12 @@ static CudaStatus answer(Device *device, int socket, Message *message, const cha
         return device_find_kernel(device, message->number, tail, &message->kernel, reply);
     case ASK_VARIABLE:
         return device_find_variable(device, message->number, tail, &message->memory.range);
+    case ASK_CHANGED: {
+        Allocation *allocation =
+            address_space_nearest(&device->space, message->memory.range.address);
+        if (allocation) allocation->version++;
+        break;
+    }
     case ASK_OCCUPANCY:
         message->number = (uint64_t)device_occupancy(device, &message->launch);
         break;

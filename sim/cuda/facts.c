@@ -56,6 +56,14 @@ DeviceFacts device_facts_of(const Hardware *hardware) {
         [BLOCKS_PER_SM] = hardware->sm.max_blocks,
         [RESERVED_SHARED] = hardware->shared.reserved_bytes,
         [MEMORY_POOLS] = 1,
+        [CLUSTER_LAUNCH] = hardware->cluster.max_blocks > 0,
+        [TENSOR_MAPS] = architecture >= 90,
+        [TEXTURE_1D_WIDTH] = 1 << 17,
+        [TEXTURE_2D_WIDTH] = 1 << 17,
+        [TEXTURE_2D_HEIGHT] = 1 << 16,
+        [TEXTURE_3D_WIDTH] = 1 << 14,
+        [TEXTURE_3D_HEIGHT] = 1 << 14,
+        [TEXTURE_3D_DEPTH] = 1 << 14,
     };
     DeviceFacts facts = {.memory_bytes = (uint64_t)hardware->dram.bytes};
     snprintf(facts.name, sizeof facts.name, "%s", hardware->gpu.name);
@@ -79,5 +87,7 @@ KernelFacts kernel_facts_of(const Hardware *hardware, const ModuleKernel *kernel
                              (int64_t)module_part_bytes(kernel->module, DATA_CONSTANTS),
                          .max_threads = threads,
                          .architecture = kernel->architecture,
-                         .argument_bytes = kernel->argument_bytes};
+                         .argument_bytes = kernel->argument_bytes,
+                         .cluster = {(uint32_t)launch.cluster.x, (uint32_t)launch.cluster.y,
+                                     (uint32_t)launch.cluster.z}};
 }

@@ -15,10 +15,11 @@ typedef struct Launching {
     Execution execution;
 } Launching;
 
-static void prepare_driver_memory(const Launching *launching) {
+static void prepare_driver_memory(const Launching *launching, uint64_t textures) {
     const KernelCall *call = &launching->call;
     uint8_t *memory = address_space_holding(call->space, call->driver_base, DRIVER_BYTES)->data;
     memset(memory, 0, DRIVER_ARGUMENTS);
+    memcpy(memory + DRIVER_TEXTURES, &textures, sizeof textures);
     memcpy(memory + DRIVER_ARGUMENTS, call->arguments, call->kernel->argument_bytes);
 }
 
@@ -187,7 +188,7 @@ CudaStatus device_launch(Device *device, const LaunchFacts *facts, const char *a
     CudaStatus status = device_admit(device, facts, &launching.call);
     if (status != CUDA_OK) return status;
     launching.call.arguments = (const uint8_t *)arguments;
-    prepare_driver_memory(&launching);
+    prepare_driver_memory(&launching, facts->textures);
 
     const Observer *observer = &device->options.observer;
     Error error, cause;

@@ -16,7 +16,10 @@ typedef enum CudaStatus {
     CUDA_INVALID_CONFIGURATION = 9,
     CUDA_INVALID_PITCH = 12,
     CUDA_INVALID_SYMBOL = 13,
+    CUDA_INVALID_CHANNELS = 20,
     CUDA_INVALID_DIRECTION = 21,
+    CUDA_INVALID_FILTER = 26,
+    CUDA_INVALID_NORMALISATION = 27,
     CUDA_INVALID_FUNCTION = 98,
     CUDA_INVALID_DEVICE = 101,
     CUDA_UNSUPPORTED_LIMIT = 215,
@@ -35,6 +38,7 @@ typedef enum CudaStatus {
     CUDA_CAPTURE_UNSUPPORTED = 900,
     CUDA_CAPTURE_INVALIDATED = 901,
     CUDA_GRAPH_UPDATE_FAILED = 910,
+    CUDA_INVALID_CLUSTER = 912,
     STATUS_STOP = -1, // smsim has said why the program cannot go on
 } CudaStatus;
 
@@ -57,6 +61,12 @@ typedef enum Attribute {
     COPIES_OVERLAP,
     SM_COUNT,
     CAN_MAP_HOST_MEMORY = 19,
+    TEXTURE_1D_WIDTH = 21,
+    TEXTURE_2D_WIDTH,
+    TEXTURE_2D_HEIGHT,
+    TEXTURE_3D_WIDTH,
+    TEXTURE_3D_HEIGHT,
+    TEXTURE_3D_DEPTH,
     SURFACE_ALIGNMENT = 30,
     CONCURRENT_KERNELS,
     MEMORY_CLOCK_KHZ = 36,
@@ -82,6 +92,8 @@ typedef enum Attribute {
     BLOCKS_PER_SM = 106,
     RESERVED_SHARED = 111,
     MEMORY_POOLS = 115,
+    CLUSTER_LAUNCH = 120,
+    TENSOR_MAPS = 127,
     ATTRIBUTE_COUNT = 160
 } Attribute;
 
@@ -110,11 +122,14 @@ typedef struct TransferFacts {
     bool fills; // and there is no `from`
 } TransferFacts;
 
+enum { PORTABLE_CLUSTER_BLOCKS = 8 };
+
 typedef struct KernelFacts {
     uint64_t kernel;
     int64_t regs, static_smem, local_bytes, constant_bytes, max_threads, architecture,
         ptx_architecture;
     uint64_t argument_bytes;
+    uint32_t cluster[3]; // that it was compiled for, or zeros
 } KernelFacts;
 
 typedef struct ParameterFacts {
@@ -123,10 +138,11 @@ typedef struct ParameterFacts {
 
 typedef struct LaunchFacts {
     uint64_t kernel;
-    uint32_t grid[3], block[3];
+    uint32_t grid[3], block[3], cluster[3]; // the last has zeros for none
+    uint64_t textures;                      // the address of their table, or 0
     uint64_t dynamic_smem, most_dynamic_smem;
     int32_t carveout_pct; // or -1
-    bool cooperative;
+    bool cooperative, allows_large_clusters;
 } LaunchFacts;
 
 // Each comment has the request's facts and tail, and after the arrow the reply's.
@@ -136,12 +152,13 @@ typedef enum Question {
     ASK_FREE,        // memory -> memory
     ASK_LOCATE,      // memory -> memory, of the allocation that holds the address
     ASK_MANAGE,      // the same, and the host may use it from now on
+    ASK_CHANGED,     // memory, which the library has written for itself
     ASK_FREE_BYTES,  // -> number
     ASK_TRANSFER,    // transfer; the program then moves the bytes itself
     ASK_LOAD,        // the image as the tail -> number
     ASK_KERNEL,      // number of the module, symbol -> kernel, ParameterFacts
     ASK_VARIABLE,    // the same -> memory
-    ASK_OCCUPANCY,   // launch -> number
+    ASK_OCCUPANCY,   // launch -> number: blocks on an SM, or with a cluster, clusters on the GPU
     ASK_LAUNCH,      // launch, arguments -> number (the kernel's fault), printf's output
     ASK_GET_LIMIT,   // limit -> limit
     ASK_SET_LIMIT,   // limit

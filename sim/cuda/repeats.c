@@ -12,10 +12,10 @@ static uint64_t mix(uint64_t hash, const void *bytes, size_t length) {
 static uint64_t hash_of_sizes(const KernelCall *call) {
     const LaunchOptions *launch = &call->launch;
     const int64_t sizes[] = {
-        (intptr_t)call->kernel, launch->grid.x,       launch->grid.y,
-        launch->grid.z,         launch->block.x,      launch->block.y,
-        launch->block.z,        launch->dynamic_smem, launch->carveout,
-        call->stack_bytes,      call->cooperative,    (int64_t)call->free_heap.base};
+        (intptr_t)call->kernel, launch->grid.x,    launch->grid.y,    launch->grid.z,
+        launch->block.x,        launch->block.y,   launch->block.z,   launch->dynamic_smem,
+        launch->carveout,       call->stack_bytes, call->cooperative, (int64_t)call->free_heap.base,
+        launch->cluster.x,      launch->cluster.y, launch->cluster.z};
     return mix(0, sizes, sizeof sizes);
 }
 

@@ -6,6 +6,7 @@
 #include "gpu/dispatcher.h"
 #include "gpu/state.h"
 #include "memory/crossbar.h"
+#include "model/clusters.h"
 
 // The number of groups is fixed, so that the number of threads changes no result.
 enum { MOST_GROUPS = 16 };
@@ -34,8 +35,8 @@ typedef struct AllSms {
     Group *groups;
     int group_count;
 
-    Cycle window_end, stop;
-    bool window_is_new;
+    Cycle window_start, window_end, stop;
+    bool window_is_new, clustered;
     int64_t blocks_ended, work, window_work;
     Cycle last_end; // of a block
 } AllSms;
@@ -49,16 +50,34 @@ static void collect_requests(AllSms *all, int number, int sm) {
     group->next = min64(group->next, crossbar_collect(all->crossbar, number, sm, all->window_end));
 }
 
+static void run_sm(Group *group, Sm *sm, Cycle until) {
+    group->failed = group->failed || !sm_run(sm, until, &group->error);
+    if (sm_idle(sm)) sm_rest(sm, until);
+}
+
+// The SMs of a cluster affect each other sooner than through L2, so they take shorter steps.
+static void run_clusters(AllSms *all, Group *group) {
+    Sm *const *sms = all->engine.sms;
+    for (int i = group->first; i < group->end && all->window_is_new; i++)
+        sm_take_answers(sms[i], all->window_end);
+    for (Cycle until = max64(all->engine.now, all->window_start); until < all->stop;) {
+        // Steps count from the window's start, so that a pause within it changes no result.
+        Cycle step = all->gpu->hardware.cluster.latency;
+        until = min64(until + step - (until - all->window_start) % step, all->stop);
+        for (int i = group->first; i < group->end; i++) run_sm(group, sms[i], until);
+    }
+}
+
 static void run_group(void *context, int number) {
     AllSms *all = context;
     Group *group = &all->groups[number];
     group->next = END_OF_TIME;
     group->work = 0;
+    if (all->clustered) run_clusters(all, group);
     for (int i = group->first; i < group->end && !group->failed; i++) {
         Sm *sm = all->engine.sms[i];
-        if (all->window_is_new) sm_take_answers(sm, all->window_end);
-        group->failed = !sm_run(sm, all->stop, &group->error);
-        if (sm_idle(sm)) sm_rest(sm, all->stop);
+        if (all->window_is_new && !all->clustered) sm_take_answers(sm, all->window_end);
+        run_sm(group, sm, all->stop);
         group->spent |= sm_work(sm) > all->gpu->kernel.work_budget;
         group->work += sm_work(sm);
         if (all->stop < all->window_end) continue;
@@ -98,7 +117,7 @@ static void begin_window(AllSms *all) {
     if (dispatcher->dealt < dispatcher->blocks && dispatcher->first_wave < dispatcher->blocks)
         length = min64(length, max64(gpu->hardware.launch.turnover, 1));
     Cycle next = min64(min64(next_of_groups(all), dispatcher_next(dispatcher)), MAX_CYCLES);
-    Cycle start = max64(all->window_end, next);
+    Cycle start = all->window_start = max64(all->window_end, next);
     all->window_end = start + length;
     all->window_is_new = true;
     dispatcher_deal(dispatcher, all->engine.sms, start, all->window_end);
@@ -166,6 +185,20 @@ static void leave_out_waves(AllSms *all) {
     all->blocks_ended += blocks;
 }
 
+// An SM of a cluster cannot tell by itself that nothing will wake its warps.
+static bool check_progress(const AllSms *all, Error *error) {
+    if (!all->clustered ||
+        min64(next_of_groups(all), dispatcher_next(&all->dispatcher)) != END_OF_TIME)
+        return true;
+    const Sm *stuck = NULL;
+    for (int i = all->engine.sm_count; i-- > 0;) {
+        const Sm *sm = all->engine.sms[i];
+        if (!sm_idle(sm) && (!stuck || sm_waits_for_mbarrier(sm) >= sm_waits_for_mbarrier(stuck)))
+            stuck = sm;
+    }
+    return !stuck || sm_report_deadlock(stuck, error);
+}
+
 static bool run(Engine *engine, Cycle until, Error *error) {
     AllSms *all = (AllSms *)engine;
     bool spent = false;
@@ -180,7 +213,8 @@ static bool run(Engine *engine, Cycle until, Error *error) {
             return false;
         if (last)
             finish(all);
-        else if (!deadlock_check(&all->lookout, all->gpu, all->work, error))
+        else if (!check_progress(all, error) ||
+                 !deadlock_check(&all->lookout, all->gpu, all->work, error))
             return false;
         else
             leave_out_waves(all);
@@ -220,13 +254,21 @@ static void destroy(Engine *engine) {
     free(all);
 }
 
+// A group never ends among the SMs that can share a cluster.
+static int group_boundary(const AllSms *all, int number) {
+    int even = number * all->engine.sm_count / all->group_count, boundary = 0;
+    if (!all->clustered) return even;
+    while (boundary < even) boundary = (int)cluster_group_end(&all->gpu->hardware, boundary);
+    return boundary;
+}
+
 static void create_group(AllSms *all, int number) {
     const DecodedKernel *kernel = &all->gpu->kernel;
     const Workload *workload = kernel->workload;
     Engine *engine = &all->engine;
     Group *group = &all->groups[number];
-    group->first = number * engine->sm_count / all->group_count;
-    group->end = (number + 1) * engine->sm_count / all->group_count;
+    group->first = group_boundary(all, number);
+    group->end = group_boundary(all, number + 1);
     for (int i = group->first; i < group->end; i++) {
         all->runners[i] = workload->open(workload, kernel->block_slots, kernel->work_budget);
         if (all->device_memory) all->device_memory->join(all->device_memory, all->runners[i]);
@@ -238,7 +280,8 @@ static void create_group(AllSms *all, int number) {
                                         .profile = engine->profiles +
                                                    (size_t)number * workload->instruction_count,
                                         .block_ended = block_ended,
-                                        .context = group});
+                                        .context = group,
+                                        .sms = all->clustered ? engine->sms : NULL});
     }
 }
 
@@ -251,7 +294,9 @@ Engine *all_sms_create(Gpu *gpu) {
 
     // An SM that gets no block has nothing to simulate.
     int64_t blocks = dim3_count(workload->launch.grid);
-    int sms = (int)min64(gpu->hardware.gpu.sm_count, blocks), groups = (int)min64(sms, MOST_GROUPS);
+    bool clustered = launch_cluster_blocks(&workload->launch) > 1;
+    int sms = (int)min64(gpu->hardware.gpu.sm_count, clustered ? INT64_MAX : blocks);
+    int groups = (int)min64(sms, MOST_GROUPS);
     AllSms *all = NEW(AllSms, 1);
     all->engine = (Engine){
         .run = run,
@@ -267,6 +312,7 @@ Engine *all_sms_create(Gpu *gpu) {
         .profile_count = groups,
     };
     all->gpu = gpu;
+    all->clustered = clustered;
     all->runners = NEW(Runner *, (size_t)sms);
     all->device_memory = workload->open_memory ? workload->open_memory(workload) : NULL;
     all->crossbar = crossbar_create(gpu->backend, sms, groups);

@@ -67,31 +67,48 @@ static void keep_lines(Counter *counter, const Coalesced *access, uint32_t buffe
     }
 }
 
-// Returns its lines.
-static int count_access(Counter *counter, Pc at, const Effect *effect, Skimmed skimmed) {
+static void count_lines_of(Counter *counter, Pc at, const Coalesced *access, uint32_t buffer,
+                           Skimmed skimmed) {
     const Instruction *instruction = &counter->workload->instructions[at];
     Census *census = counter->census;
     InstructionUse *use = &census->uses[at];
-    bool writes = instruction->operation != OP_LOAD && instruction->operation != OP_ASYNC_COPY;
-    if (instruction->place != PLACE_NONE || effect->space != SPACE_GLOBAL) {
-        int lines = (int)divide_up(instruction->bytes, LINE_BYTES / WARP_SIZE);
-        if (instruction->place > PLACE_L1)
-            census->lines_beyond_l1 += counter->share * skimmed.issues * lines;
-        return lines;
-    }
-    Coalesced access;
-    coalesce(&effect->addresses, effect->mask, instruction->bytes, &access);
-    if (!use->highest)
-        *use = (InstructionUse){use->issues, use->lines, effect->buffer, UINT64_MAX, 0};
-    for (int i = 0; i < access.count && use->buffer == effect->buffer; i++) {
-        uint64_t start = access.lines[i].line * LINE_BYTES;
+    bool bulk = instruction->operation == OP_BULK_COPY;
+    bool writes =
+        bulk ? bulk_writes_global(instruction->bulk)
+             : instruction->operation != OP_LOAD && instruction->operation != OP_ASYNC_COPY;
+    if (!use->highest) *use = (InstructionUse){use->issues, use->lines, buffer, UINT64_MAX, 0};
+    for (int i = 0; i < access->count && use->buffer == buffer; i++) {
+        uint64_t start = access->lines[i].line * LINE_BYTES;
         if (start < use->lowest) use->lowest = start;
         if (start + LINE_BYTES > use->highest) use->highest = start + LINE_BYTES;
     }
-    if (writes || instruction->bypass_l1)
-        census->lines_beyond_l1 += counter->share * skimmed.issues * access.count;
-    if (counter->keeps_lines) keep_lines(counter, &access, effect->buffer, writes, skimmed);
-    return access.count;
+    if (writes || bulk || instruction->bypass_l1)
+        census->lines_beyond_l1 += counter->share * skimmed.issues * access->count;
+    if (counter->keeps_lines) keep_lines(counter, access, buffer, writes, skimmed);
+}
+
+// Returns its lines.
+static int count_access(Counter *counter, Pc at, const Effect *effect, Skimmed skimmed) {
+    const Instruction *instruction = &counter->workload->instructions[at];
+    bool bulk = instruction->operation == OP_BULK_COPY;
+    int lines = 0;
+    if (instruction->place != PLACE_NONE || effect->space != SPACE_GLOBAL) {
+        lines =
+            (int)divide_up(bulk ? effect->copy.bytes : instruction->bytes * WARP_SIZE, LINE_BYTES);
+        if (instruction->place > PLACE_L1)
+            counter->census->lines_beyond_l1 += counter->share * skimmed.issues * lines;
+        return lines;
+    }
+    Coalesced access;
+    if (!bulk) {
+        coalesce(&effect->addresses, effect->mask, instruction->bytes, &access);
+        count_lines_of(counter, at, &access, effect->buffer, skimmed);
+        return access.count;
+    }
+    for (BulkCursor cursor = {0}; coalesce_bulk(&effect->copy, &cursor, &access);
+         lines += access.count)
+        count_lines_of(counter, at, &access, effect->buffer, skimmed);
+    return lines;
 }
 
 static void add_issues(Counter *counter, Pc at, double issues, double weight) {
@@ -109,7 +126,7 @@ static void count_issue(void *context, Pc at, const Effect *effect, Skimmed skim
     Counter *counter = context;
     const Instruction *instruction = &counter->workload->instructions[at];
     double weight = weight_of(instruction);
-    if (instruction->pipe == PIPE_GLOBAL && effect->mask) {
+    if (instruction_reaches_global(instruction) && effect->mask) {
         int lines = count_access(counter, at, effect, skimmed);
         counter->census->uses[at].lines += counter->share * skimmed.issues * lines;
         weight = GLOBAL_WEIGHT + lines;

@@ -22,10 +22,14 @@ static bool blame(Text *cause, const char *words, const Workload *workload,
 }
 
 bool choice_blocks_interact(const Workload *workload, Text *cause) {
-    for (uint32_t i = 0; i < workload->instruction_count; i++)
-        if (workload->instructions[i].listens)
-            return blame(cause, "blocks act on what others write", workload,
-                         &workload->instructions[i]);
+    for (uint32_t i = 0; i < workload->instruction_count; i++) {
+        const Instruction *instruction = &workload->instructions[i];
+        if (instruction->listens)
+            return blame(cause, "blocks act on what others write", workload, instruction);
+        if (instruction->spins)
+            return blame(cause, "warps poll an mbarrier, so no block can be sampled", workload,
+                         instruction);
+    }
     return false;
 }
 
@@ -64,13 +68,21 @@ bool choice_blocks_differ(const Workload *workload, const Census *census, int64_
     return true;
 }
 
+// Such kernels need a fence within the block before each copy from shared memory.
+static bool has_bulk_copies(const Workload *workload) {
+    for (uint32_t i = 0; i < workload->instruction_count; i++)
+        if (workload->instructions[i].operation == OP_BULK_COPY) return true;
+    return false;
+}
+
 static bool meets_other_blocks(const Workload *workload, const Census *census, Text *cause) {
     for (uint32_t i = 0; i < workload->instruction_count; i++) {
         const Instruction *instruction = &workload->instructions[i];
         if (census->uses[i].issues == 0) continue;
         if (operation_is_atomic(instruction->operation) && instruction->pipe == PIPE_GLOBAL)
             return blame(cause, "blocks use global atomics", workload, instruction);
-        if (instruction->operation == OP_FENCE)
+        if (instruction->operation == OP_FENCE &&
+            (instruction->bypass_l1 || !has_bulk_copies(workload)))
             return blame(cause, "blocks order their stores with a fence", workload, instruction);
     }
     return false;

@@ -20,9 +20,12 @@ static void count_issue(void *context, Pc at, const Effect *effect, Skimmed skim
     BlockWork *work = &counter->gpu->count.work;
     work->instructions++;
     work->flops += (int64_t)instruction->flops * count_lanes(effect->mask);
-    if (instruction->operation < OP_LOAD || !effect->mask) return;
+    if (!effect->mask) return;
     Issue issue = {instruction, effect, .traffic = &work->traffic, .profile = &counter->unused};
-    access_plan(&counter->gpu->hardware, &counter->private_lines, &issue, &counter->access);
+    if (instruction->operation == OP_BULK_COPY || instruction->operation == OP_PRODUCT)
+        access_count_bulk(&issue);
+    else if (instruction->operation >= OP_LOAD)
+        access_plan(&counter->gpu->hardware, &counter->private_lines, &issue, &counter->access);
 }
 
 static bool blocks_may_differ(const Workload *workload) {

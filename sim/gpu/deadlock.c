@@ -83,7 +83,8 @@ static bool block_is_stuck(const Gpu *gpu, const Sm *sm, int first, const WarpLo
         WarpView view = sm_warp_view(sm, warp);
         if (loop->repeats)
             add_holdup(holdups, &gpu->workload->instructions[loop->at], loop, view.block);
-        else if (waits_at_barrier(&view) && !(visited_barriers >> view.barrier & 1))
+        else if ((waits_at_barrier(&view) && !(visited_barriers >> view.barrier & 1)) ||
+                 (view.held && view.awaited))
             add_holdup(holdups, view.awaited, &(WarpLoop){0}, view.block);
         else
             return false;
@@ -101,7 +102,7 @@ static int64_t end_watch(const Gpu *gpu, Holdups *holdups) {
     bool valid = true;
     for (int i = 0; i < engine->sm_count; i++) {
         Runner *runner = sm_runner(engine->sms[i]);
-        valid &= runner->end_watch(runner, loops);
+        valid &= runner->end_watch(runner, loops) && !sm_expects_signals(engine->sms[i]);
         for (int first = 0; valid && first < warps; first += gpu->kernel.warps_per_block)
             stuck += block_is_stuck(gpu, engine->sms[i], first, loops, holdups);
     }

@@ -111,9 +111,20 @@ static Engine *create_for_interacting_blocks(Gpu *gpu, Error *error) {
     return create_after_sampling(gpu, false, error);
 }
 
+static Engine *create_for_clusters(Gpu *gpu, bool *may_estimate) {
+    if (gpu->options.sms == SMS_ONE || *may_estimate)
+        text_add(&gpu->warnings,
+                 "every SM and every block was simulated, since the launch has clusters\n");
+    if (gpu->options.sms != SMS_ALL) text_add(&gpu->why_all, "the launch has clusters");
+    *may_estimate = false;
+    return all_sms_create(gpu);
+}
+
 static Engine *create(Gpu *gpu, bool *may_estimate, Error *error) {
     bool several = dim3_count(gpu->workload->launch.grid) > 1;
     bool has_choice = several && gpu->hardware.gpu.sm_count > 1;
+    if (launch_cluster_blocks(&gpu->workload->launch) > 1)
+        return create_for_clusters(gpu, may_estimate);
     if ((has_choice || (several && *may_estimate)) &&
         choice_blocks_interact(gpu->workload, &gpu->why_all)) {
         *may_estimate = false;

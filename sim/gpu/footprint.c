@@ -34,22 +34,34 @@ static Touch *add_pieces(Footprint *footprint, uint32_t buffer, uint64_t key, un
     return touch;
 }
 
-static void add_access(Footprint *footprint, const Instruction *instruction, const Effect *effect) {
-    Coalesced lines;
-    coalesce(&effect->addresses, effect->mask, instruction->bytes, &lines);
-    Operation operation = instruction->operation;
-    for (int i = 0; i < lines.count; i++) {
-        LineAccess line = lines.lines[i];
+static void add_lines(Footprint *footprint, uint32_t buffer, const Coalesced *lines, bool reads,
+                      bool writes) {
+    for (int i = 0; i < lines->count; i++) {
+        LineAccess line = lines->lines[i];
         unsigned halves = (line.sectors | line.sectors >> 1) & 0x5;
-        if (operation != OP_STORE) add_pieces(footprint, effect->buffer, 2 * line.line, halves);
-        if (operation == OP_LOAD || operation == OP_ASYNC_COPY) continue;
-        Touch *touch = add_pieces(footprint, effect->buffer, 2 * line.line + 1, line.sectors);
+        if (reads) add_pieces(footprint, buffer, 2 * line.line, halves);
+        if (!writes) continue;
+        Touch *touch = add_pieces(footprint, buffer, 2 * line.line + 1, line.sectors);
         for (unsigned sectors = line.sectors; sectors; sectors &= sectors - 1) {
             int at = lowest_bit(sectors);
             touch->written.sectors[at] |=
-                line.partial >> at & 1 ? lines.bytes[i].sectors[at] : UINT32_MAX;
+                line.partial >> at & 1 ? lines->bytes[i].sectors[at] : UINT32_MAX;
         }
     }
+}
+
+static void add_access(Footprint *footprint, const Instruction *instruction, const Effect *effect) {
+    Coalesced lines;
+    Operation operation = instruction->operation;
+    if (operation == OP_BULK_COPY) {
+        for (BulkCursor cursor = {0}; coalesce_bulk(&effect->copy, &cursor, &lines);)
+            add_lines(footprint, effect->buffer, &lines, instruction->bulk != BULK_STORE,
+                      bulk_writes_global(instruction->bulk));
+        return;
+    }
+    coalesce(&effect->addresses, effect->mask, instruction->bytes, &lines);
+    add_lines(footprint, effect->buffer, &lines, operation != OP_STORE,
+              operation != OP_LOAD && operation != OP_ASYNC_COPY);
 }
 
 typedef struct Taker {
@@ -62,8 +74,9 @@ static void note_issue(void *context, Pc at, const Effect *effect, Skimmed skimm
     (void)skimmed;
     const Taker *taker = context;
     const Instruction *instruction = &taker->instructions[at];
-    if (instruction->pipe != PIPE_GLOBAL || instruction->place != PLACE_NONE || !effect->mask ||
-        effect->space != SPACE_GLOBAL || taker->footprint->piece_count >= MAX_PIECES)
+    if (!instruction_reaches_global(instruction) || instruction->place != PLACE_NONE ||
+        !effect->mask || effect->space != SPACE_GLOBAL ||
+        taker->footprint->piece_count >= MAX_PIECES)
         return;
     taker->reached[at] = true;
     add_access(taker->footprint, instruction, effect);

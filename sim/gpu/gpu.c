@@ -19,7 +19,7 @@ bool sm_choice_parse(const char *word, SmChoice *choice) {
 
 Gpu *gpu_create(const Hardware *hardware, GpuOptions options) {
     Gpu *gpu = NEW(Gpu, 1);
-    gpu->hardware = *hardware;
+    gpu->hardware = gpu->nominal = *hardware;
     gpu->options = options;
     gpu->warmth = &gpu->own_warmth;
     if (!options.work_budget) gpu->options.work_budget = DEFAULT_WORK_BUDGET;
@@ -99,16 +99,25 @@ static bool check_foreseen_work(const Gpu *gpu, Error *error) {
                warps == 1 ? "" : "s", offer_estimate(gpu));
 }
 
+static Hardware hardware_for(const Hardware *nominal, const Workload *workload) {
+    for (uint32_t i = 0; i < workload->instruction_count; i++)
+        if (workload->instructions[i].operation == OP_PRODUCT)
+            return hardware_slowed(nominal, nominal->wgmma.clock_pct);
+    return *nominal;
+}
+
 bool gpu_launch(Gpu *gpu, const Workload *workload, Error *error) {
     const Hardware *hardware = &gpu->hardware;
     gpu_end_launch(gpu);
+    gpu->hardware = hardware_for(&gpu->nominal, workload);
     if (!occupancy_check_launch(hardware, &workload->launch, error)) return false;
     gpu->workload = workload;
     gpu->occupancy = occupancy_compute(hardware, &workload->launch);
     if (!check_foreseen_work(gpu, error)) return false;
 
-    int64_t slots = min64(gpu->occupancy.blocks_per_sm,
-                          launch_rounds(&workload->launch, hardware->gpu.sm_count));
+    int64_t usable_sms = occupancy_wave(hardware, &workload->launch, 1);
+    int64_t slots =
+        min64(gpu->occupancy.blocks_per_sm, launch_rounds(&workload->launch, usable_sms));
     gpu->kernel = kernel_create(hardware, workload, &gpu->occupancy, (int)slots);
     gpu->kernel.work_budget = gpu->options.work_budget;
     gpu->kernel.step_every_cycle = gpu->options.step_every_cycle;
@@ -116,7 +125,7 @@ bool gpu_launch(Gpu *gpu, const Workload *workload, Error *error) {
 }
 
 Gpu *gpu_repeat(const Gpu *gpu, Error *error) {
-    Gpu *again = gpu_create(&gpu->hardware, gpu->options);
+    Gpu *again = gpu_create(&gpu->nominal, gpu->options);
     again->warmth = gpu->warmth;
     if (gpu_launch(again, gpu->workload, error)) return again;
     gpu_destroy(again);

@@ -47,7 +47,7 @@ typedef struct Count {
 } Count;
 
 struct Gpu {
-    Hardware hardware;
+    Hardware nominal, hardware; // the latter is at the clock of the present launch
     GpuOptions options;
     Warmth own_warmth;
     Warmth *warmth; // that, or the first GPU's if this one repeats its launch

@@ -27,8 +27,9 @@ static void add_time(const Gpu *gpu, const Counters *counters, Results *results)
     results->warp_instructions = gpu->engine->work.instructions;
     results->simulated_instructions = counters->instructions;
     results->simulated_sms = gpu->engine->simulated_sms;
-    results->waves = share_of(dim3_count(gpu->workload->launch.grid),
-                              gpu->occupancy.blocks_per_sm * hardware->gpu.sm_count);
+    results->waves =
+        share_of(dim3_count(gpu->workload->launch.grid),
+                 occupancy_wave(hardware, &gpu->workload->launch, gpu->occupancy.blocks_per_sm));
     results->flops = gpu->engine->work.flops;
     results->gflops = ratio((double)gpu->engine->work.flops, results->time_ns);
 }
@@ -161,6 +162,7 @@ static void count_accesses(const Gpu *gpu, Evidence *evidence) {
         const InstructionProfile *profile = &gpu_profile(gpu)[i];
         int64_t issues = profile->stall_cycles[STALL_SELECTED];
         evidence->sectors += profile->sectors;
+        if (instruction->operation == OP_BULK_COPY) continue;
         evidence->wasted_sectors += max64(profile->sectors - issues * instruction->bytes, 0);
         if (instruction->operation == OP_SHUFFLE)
             evidence->shuffles += issues;

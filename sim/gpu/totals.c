@@ -71,7 +71,7 @@ static void add_profile(Counters *total, const Workload *workload,
         const int64_t *stalls = profile[i].stall_cycles;
         for (int stall = 0; stall < STALL_COUNT; stall++)
             total->stall_cycles[stall] += stalls[stall];
-        if (instruction->operation == OP_MATH)
+        if (instruction->operation == OP_MATH || instruction->operation == OP_PRODUCT)
             total->pipe_work[instruction->pipe] += stalls[STALL_SELECTED] * instruction->work;
     }
 }

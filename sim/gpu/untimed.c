@@ -4,7 +4,7 @@
 
 #include "base/arithmetic.h"
 
-// `orderly` is cleared by a barrier of only some warps, which is not followed.
+// `orderly` is cleared by an mbarrier or a barrier of only some warps, which are not followed.
 static Stop run_warp(const Untimed *run, int warp, int64_t *allowance, bool *orderly,
                      Error *error) {
     Runner *runner = run->runner;
@@ -23,6 +23,7 @@ static Stop run_warp(const Untimed *run, int warp, int64_t *allowance, bool *ord
         Pc next = runner->execute(runner, warp, &effect, error);
         if (next == PC_FAILED) return STOP_FAILED;
         run->issued(run->context, at, &effect, skimmed);
+        *orderly &= run->workload->instructions[at].operation != OP_AWAIT;
         if (run->workload->instructions[at].operation == OP_BARRIER) {
             *orderly &= !effect.mask || !effect.barrier_threads;
             return STOP_BARRIER;

@@ -43,6 +43,7 @@ Choices job_choices(const Job *job) {
     add_defines(&choices, SETTING_PARAM, launch->defines, launch->define_count);
     add_launch(&choices, "grid", launch->grid.x, cell_of_size(launch->grid));
     add_launch(&choices, "block", launch->block.x, cell_of_size(launch->block));
+    add_launch(&choices, "cluster-dims", launch->cluster.x, cell_of_size(launch->cluster));
     add_launch(&choices, "regs", launch->regs != NOT_GIVEN, cell_integer(launch->regs));
     add_launch(&choices, "smem", launch->dynamic_smem, cell_integer(launch->dynamic_smem));
     add_launch(&choices, "barriers", launch->barriers != NOT_GIVEN, cell_integer(launch->barriers));

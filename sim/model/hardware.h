@@ -65,6 +65,29 @@ typedef struct Hardware {
         int64_t least_rows;
     } tensor;
     struct {
+        Milli lanes, clock_pct;
+        Cycle latency, least_cycles, meeting_latency;
+        int64_t queue_depth;
+    } wgmma;
+    struct {
+        Cycle latency, wake_latency, time_limit;
+    } mbarrier;
+    struct {
+        Cycle latency, store_latency, issue_interval;
+        Milli line_interval, read_bytes_per_cycle;
+        int64_t max_lines, queue_depth;
+    } tma;
+    struct {
+        int64_t max_blocks, blocks_per_sm;
+        SizeList groups;
+        Cycle latency, load_latency;
+        Milli bytes_per_cycle;
+    } cluster;
+    struct {
+        Cycle fetch_latency, sample_latency;
+        Milli fetch_interval, sample_interval;
+    } texture;
+    struct {
         Cycle issue_cycles, taken_latency, predicate_latency;
     } branch;
     struct {
@@ -177,3 +200,6 @@ int64_t hardware_l1_bytes(const Hardware *hardware, int64_t carveout);
 
 int hardware_architecture(const Hardware *hardware); // 89 for compute capability 8.9
 int64_t hardware_gpcs(const Hardware *hardware);     // each partition of L2 has as many
+
+// With the SMs at this percentage of their clock. What lies beyond them keeps its pace.
+Hardware hardware_slowed(const Hardware *hardware, Milli clock_pct);

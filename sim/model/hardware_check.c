@@ -1,4 +1,5 @@
 // The rules that tie one config key to another.
+#include "base/alloc.h"
 #include "base/arithmetic.h"
 #include "model/hardware.h"
 
@@ -75,4 +76,18 @@ int64_t hardware_gpcs(const Hardware *hardware) {
     int64_t gpcs =
         hardware->gpu.gpcs ? hardware->gpu.gpcs : divide_up(hardware->gpu.sm_count, SMS_PER_GPC);
     return round_up(gpcs, hardware->l2.partitions);
+}
+
+Hardware hardware_slowed(const Hardware *hardware, Milli clock_pct) {
+    const Milli full = INT64_C(100) * MILLI;
+    Hardware slowed = *hardware;
+    int64_t *const times[] = {&slowed.gpu.clock_mhz,  &slowed.l2.latency,
+                              &slowed.l2.far_latency, &slowed.l2.fence_latency,
+                              &slowed.dram.latency,   &slowed.dram.page_gap,
+                              &slowed.launch.latency, &slowed.launch.evicted_latency};
+    for (size_t i = 0; i < COUNT_OF(times); i++) *times[i] = divide_up(*times[i] * clock_pct, full);
+    slowed.l2.latency = max64(slowed.l2.latency, hardware->l1.latency);
+    slowed.dram.latency = max64(slowed.dram.latency, slowed.l2.latency);
+    slowed.l2.bytes_per_cycle = hardware->l2.bytes_per_cycle * full / clock_pct;
+    return slowed;
 }

@@ -1,6 +1,7 @@
 // The instruction record: all that the core knows of a program, whichever front end made it.
 #pragma once
 #include "base/error.h"
+#include "model/asynchrony.h"
 #include "model/rate.h"
 #include "model/variation.h"
 
@@ -8,7 +9,7 @@ enum {
     WARP_SIZE = 32,
     MAX_OPERANDS = 4,
     MAX_BARRIERS = 16, // per block
-    MAX_TALLIES = 6,
+    MAX_TALLIES = 7,
     MAX_INSTRUCTIONS = 1 << 20, // records in one program
 };
 
@@ -30,20 +31,28 @@ typedef enum Pipe {
 } Pipe;
 
 typedef enum Operation {
-    OP_MATH,       // on any math pipe
-    OP_NOP,        // PIPE_CONTROL
-    OP_BRANCH,     // PIPE_CONTROL; also calls, returns and exits
-    OP_RECONVERGE, // PIPE_CONTROL; warpsync, bsync
-    OP_SPECIAL,    // PIPE_CONTROL; s2r, s2ur
-    OP_CONSTANT,   // PIPE_CONTROL; ldc, ldcu
-    OP_FENCE,      // PIPE_CONTROL; waits for the warp's stores
-    OP_COMMIT,     // PIPE_CONTROL; completes when the warp's async copies so far have landed
-    OP_SLEEP,      // PIPE_CONTROL; nanosleep
-    OP_SHUFFLE,    // PIPE_MIO
-    OP_MATCH,      // PIPE_MIO; also redux
-    OP_BARRIER,    // PIPE_MIO; arrives and waits
-    OP_ARRIVE,     // PIPE_MIO; arrives and goes on
-    OP_LOAD,       // these five: PIPE_MIO for shared memory, else PIPE_GLOBAL
+    OP_MATH,           // on any math pipe
+    OP_NOP,            // PIPE_CONTROL
+    OP_BRANCH,         // PIPE_CONTROL; also calls, returns and exits
+    OP_RECONVERGE,     // PIPE_CONTROL; warpsync, bsync
+    OP_SPECIAL,        // PIPE_CONTROL; s2r, s2ur
+    OP_CONSTANT,       // PIPE_CONTROL; ldc, ldcu
+    OP_FENCE,          // PIPE_CONTROL; waits for the warp's stores
+    OP_COMMIT,         // PIPE_CONTROL; completes when the warp's async copies so far have landed
+    OP_SLEEP,          // PIPE_CONTROL; nanosleep
+    OP_SHUFFLE,        // PIPE_MIO
+    OP_MATCH,          // PIPE_MIO; also redux
+    OP_BARRIER,        // PIPE_MIO; arrives and waits
+    OP_ARRIVE,         // PIPE_MIO; arrives and goes on
+    OP_SIGNAL,         // PIPE_MIO; sets up an mbarrier, or arrives at one
+    OP_AWAIT,          // PIPE_MIO; tests an mbarrier's phase, and may wait for it
+    OP_BULK_COPY,      // PIPE_CONTROL; hands a copy to the TMA
+    OP_BULK_COMMIT,    // PIPE_CONTROL; completes when the TMA has read all that it was given so far
+    OP_PRODUCT,        // PIPE_TENSOR; the warp's quarter of a wgmma
+    OP_WARPGROUP,      // PIPE_CONTROL; the four warps of a warpgroup meet
+    OP_CLUSTER_ARRIVE, // PIPE_CONTROL
+    OP_CLUSTER_WAIT,   // PIPE_CONTROL
+    OP_LOAD,           // these five: PIPE_MIO for shared memory, else PIPE_GLOBAL
     OP_STORE,
     OP_ATOMIC,     // returns a value
     OP_REDUCE,     // an atomic that returns none
@@ -53,6 +62,14 @@ typedef enum Operation {
 static inline bool operation_is_atomic(Operation operation) {
     return operation == OP_ATOMIC || operation == OP_REDUCE;
 }
+
+// It goes to a unit that works beside the warps, or waits for other warps there.
+static inline bool operation_is_asynchronous(Operation operation) {
+    return operation >= OP_SIGNAL && operation < OP_LOAD;
+}
+
+// A fetch reads one element by its index, and a sample has coordinates and may filter.
+typedef enum Texturing { TEXTURING_NONE, TEXTURING_FETCH, TEXTURING_SAMPLE } Texturing;
 
 typedef enum Space { SPACE_GLOBAL, SPACE_SHARED, SPACE_LOCAL } Space;
 
@@ -124,6 +141,13 @@ typedef struct Instruction {
     bool empties_l1; // so that later loads see what other SMs wrote
     bool spill;      // added because registers ran out
 
+    BulkKind bulk;          // OP_BULK_COPY
+    Texturing texturing;    // OP_LOAD, OP_STORE
+    uint16_t operand_bytes; // OP_PRODUCT: that the whole warpgroup reads from shared memory
+    bool signals;           // it sets Effect.signals
+    bool arrives_too;       // OP_CLUSTER_WAIT: it is the arrival as well
+    bool spins;             // it arrives at an mbarrier for which warps wait in a loop of loads
+
     // Between blocks: whether and how often it is reached, and where it goes in memory.
     Variation path_varies, address_varies;
     bool listens; // it reads a flag or a counter in global memory, and the warp acts on the value
@@ -133,6 +157,11 @@ typedef struct Instruction {
     Span span;            // its text in the source, without comments or encoding
     const char *mnemonic; // lives as long as the workload
 } Instruction;
+
+static inline bool instruction_reaches_global(const Instruction *instruction) {
+    return instruction->pipe == PIPE_GLOBAL ||
+           (instruction->operation == OP_BULK_COPY && instruction->bulk != BULK_SHARED);
+}
 
 // Byte addresses of a warp's lanes. Only active lanes count.
 typedef struct Addresses {
@@ -161,6 +190,7 @@ typedef struct Effect {
     Space space;
     uint32_t buffer; // SPACE_GLOBAL: the first active lane's, as an index into Workload.buffers
     bool skips_l1;   // a read that must follow an atomic of its SM to L2
+    uint32_t remote_lanes; // SPACE_SHARED: those that reach another block of the cluster
     Addresses addresses;
     Addresses destination; // OP_ASYNC_COPY: in shared memory
 
@@ -170,4 +200,10 @@ typedef struct Effect {
 
     uint32_t groups;      // OP_MATCH: of lanes with equal values, which it serves one by one
     uint32_t nanoseconds; // OP_SLEEP
+
+    // What these point to lasts until the runner's next step.
+    BulkCopy copy;         // OP_BULK_COPY, which also sets `space` and `buffer`
+    const Signal *signals; // for the core to deliver when the instruction completes
+    uint32_t signal_count;
+    bool suspends; // OP_AWAIT: the phase is not over, and the warp waits until Runner.retry passes
 } Effect;

@@ -32,6 +32,7 @@ typedef struct Launch {
     int64_t carveout;    // bytes, or NOT_GIVEN for the driver's choice
     int64_t block_bound; // threads, from __launch_bounds__; 0 if there is none
     Dim3 required_block; // the only size that may launch; x is 0 if there is none
+    Dim3 cluster;        // in blocks; x is 0 for a launch without clusters
 } Launch;
 
 // Static and dynamic together, or INT64_MAX if they are more.
@@ -43,6 +44,32 @@ static inline int64_t launch_shared_bytes(const Launch *launch) {
 
 static inline int launch_warps(const Launch *launch) {
     return (int)((dim3_count(launch->block) + 31) / 32);
+}
+
+static inline Dim3 launch_cluster(const Launch *launch) {
+    return launch->cluster.x ? launch->cluster : (Dim3){1, 1, 1};
+}
+
+static inline int launch_cluster_blocks(const Launch *launch) {
+    return (int)dim3_count(launch_cluster(launch));
+}
+
+// Within its cluster. Blocks are given by their linear index in the grid.
+static inline int launch_rank(const Launch *launch, int64_t block) {
+    if (!launch->cluster.x) return 0;
+    Dim3 at = dim3_position(launch->grid, block), size = launch->cluster;
+    return (int)((at.z % size.z * size.y + at.y % size.y) * size.x + at.x % size.x);
+}
+
+// The block that is dealt in this turn: the clusters in order, and in each the blocks by rank.
+static inline int64_t launch_block_in_turn(const Launch *launch, int64_t turn) {
+    if (!launch->cluster.x) return turn;
+    Dim3 grid = launch->grid, size = launch->cluster;
+    Dim3 clusters = {grid.x / size.x, grid.y / size.y, grid.z / size.z};
+    Dim3 outer = dim3_position(clusters, turn / dim3_count(size));
+    Dim3 inner = dim3_position(size, turn % dim3_count(size));
+    return ((outer.z * size.z + inner.z) * grid.y + outer.y * size.y + inner.y) * grid.x +
+           outer.x * size.x + inner.x;
 }
 
 // The blocks of the busiest SM, if they are dealt to all SMs in turn.
@@ -74,7 +101,7 @@ typedef LIST(Argument) ArgumentList;
 
 // What the command line says; it replaces the workload's own.
 typedef struct LaunchOptions {
-    Dim3 grid, block;                 // x is 0 if not given
+    Dim3 grid, block, cluster;        // x is 0 if not given
     int64_t regs, barriers, carveout; // or NOT_GIVEN
     int64_t dynamic_smem;
     const Define *defines;

@@ -5,8 +5,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-const char *const launch_option_names[] = {"grid",     "block",    "regs", "smem",
-                                           "barriers", "carveout", NULL};
+const char *const launch_option_names[] = {"grid",     "block",    "regs",         "smem",
+                                           "barriers", "carveout", "cluster-dims", NULL};
 
 bool launch_is_option(const char *name) {
     for (const char *const *option = launch_option_names; *option; option++)
@@ -62,6 +62,7 @@ static bool parse_amount(const char *name, const char *value, int64_t lowest, in
 bool launch_options_set(LaunchOptions *options, const char *name, const char *value, Error *error) {
     if (strcmp(name, "grid") == 0) return parse_dim3(name, value, &options->grid, error);
     if (strcmp(name, "block") == 0) return parse_dim3(name, value, &options->block, error);
+    if (strcmp(name, "cluster-dims") == 0) return parse_dim3(name, value, &options->cluster, error);
     if (strcmp(name, "regs") == 0) return parse_amount(name, value, 1, &options->regs, error);
     if (strcmp(name, "smem") == 0)
         return parse_amount(name, value, 0, &options->dynamic_smem, error);
@@ -75,6 +76,7 @@ bool launch_options_set(LaunchOptions *options, const char *name, const char *va
 void launch_apply_options(Launch *launch, const LaunchOptions *options) {
     if (options->grid.x != 0) launch->grid = options->grid;
     if (options->block.x != 0) launch->block = options->block;
+    if (options->cluster.x != 0) launch->cluster = options->cluster;
     if (options->regs != NOT_GIVEN) launch->regs = options->regs;
     if (options->barriers != NOT_GIVEN) launch->barriers = options->barriers;
     launch->dynamic_smem = options->dynamic_smem;

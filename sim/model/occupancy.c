@@ -1,6 +1,7 @@
 #include "model/occupancy.h"
 
 #include "base/arithmetic.h"
+#include "model/clusters.h"
 
 // Above anything that can launch, and small enough that products of a few of them cannot overflow.
 #define HUGE_COUNT (INT64_C(1) << 20)
@@ -72,7 +73,9 @@ Occupancy occupancy_compute(const Hardware *hardware, const Launch *launch) {
     int64_t threads = block_threads(launch->block);
     Occupancy occupancy = {.warps_per_block = divide_up(threads, WARP_SIZE)};
 
-    share_out(&occupancy, RESOURCE_BLOCKS, hardware->sm.max_blocks, 1);
+    int64_t blocks = hardware->sm.max_blocks;
+    if (launch->cluster.x) blocks = min64(blocks, hardware->cluster.blocks_per_sm);
+    share_out(&occupancy, RESOURCE_BLOCKS, blocks, 1);
     share_out(&occupancy, RESOURCE_WARPS, hardware->sm.max_warps, occupancy.warps_per_block);
     if (threads > hardware->sm.max_threads_per_block || launch->block.z > MAX_BLOCK_Z)
         occupancy.limit[RESOURCE_WARPS] = 0;
@@ -94,6 +97,11 @@ Occupancy occupancy_compute(const Hardware *hardware, const Launch *launch) {
     occupancy.carveout = launch->carveout == NOT_GIVEN ? legal_carveout(hardware, needed)
                                                        : occupancy.capacity[RESOURCE_SHARED_MEMORY];
     return occupancy;
+}
+
+int64_t occupancy_wave(const Hardware *hardware, const Launch *launch, int64_t blocks_per_sm) {
+    int64_t size = launch_cluster_blocks(launch);
+    return size * clusters_resident(hardware, size, blocks_per_sm);
 }
 
 double occupancy_pct(const Occupancy *occupancy) {

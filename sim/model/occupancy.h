@@ -34,6 +34,9 @@ Occupancy occupancy_compute(const Hardware *hardware, const Launch *launch);
 // Bit r is set if limit[r] equals blocks_per_sm.
 unsigned occupancy_exhausted(const Occupancy *occupancy);
 
+// The blocks that the whole GPU holds at once. Clusters can leave some of its SMs unused.
+int64_t occupancy_wave(const Hardware *hardware, const Launch *launch, int64_t blocks_per_sm);
+
 double occupancy_pct(const Occupancy *occupancy); // the theoretical one
 
 // Fails, with the cause and the nearest remedy, for a launch that the hardware would refuse.

@@ -1,6 +1,7 @@
 #include "model/occupancy_advice.h"
 
 #include "base/arithmetic.h"
+#include "model/clusters.h"
 #include "model/launch_text.h"
 
 static int64_t blocks_at_size(const Hardware *hardware, const Launch *launch, int64_t threads) {
@@ -158,6 +159,7 @@ bool occupancy_check_launch(const Hardware *hardware, const Launch *launch, Erro
     if (!within(launch->block, INT64_MAX, INT64_MAX))
         return error_set(error, "a block of %s cannot launch: it has no threads",
                          dim3_figure(launch->block).text);
+    if (!clusters_check(hardware, launch, error)) return false;
     if (occupancy_compute(hardware, launch).blocks_per_sm > 0) return true;
 
     Text message = {0};

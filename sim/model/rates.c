@@ -57,6 +57,14 @@ void rate_product(const Hardware *hardware, Product product, Instruction *record
     record->delay = (uint32_t)(max64(longer, 0) * MILLI / hardware->pipes[PIPE_TENSOR].lanes);
 }
 
+void rate_warpgroup_product(const Hardware *hardware, int columns, Instruction *record) {
+    enum { ROWS = 16, FP16_DEPTH = 16 }; // of one warp; every type has a depth of as many bytes
+    Milli pipe = hardware->pipes[PIPE_TENSOR].lanes;
+    Milli lanes = hardware->wgmma.lanes ? max64(hardware->wgmma.lanes, MILLI) : pipe;
+    record->work = (uint32_t)max64((int64_t)ROWS * FP16_DEPTH * columns * pipe / lanes,
+                                   hardware->wgmma.least_cycles * pipe / MILLI);
+}
+
 static void warn(const Hardware *hardware, Rate rate, Position position, const Instruction *record,
                  Text *warnings) {
     text_printf(warnings,
@@ -68,9 +76,16 @@ static void warn(const Hardware *hardware, Rate rate, Position position, const I
 
 void rates_warn(const Hardware *hardware, const Workload *workload, Text *warnings) {
     const Instruction *records = workload->instructions;
-    bool told[RATE_COUNT] = {0};
+    bool told[RATE_COUNT] = {0}, has_products = hardware->wgmma.lanes > 0;
     for (const Instruction *record = records; record < records + workload->instruction_count;
          record++) {
+        if (record->operation == OP_PRODUCT && !has_products) {
+            has_products = true;
+            text_printf(warnings,
+                        "%s has no wgmma, which %s needs; it runs as a what-if, at the rate of "
+                        "pipes.tensor.lanes\n",
+                        hardware->gpu.name, position_of(workload, record).text);
+        }
         const Rate needed[] = {record->rate, record->sparse ? RATE_SPARSE : RATE_FULL};
         for (size_t i = 0; i < COUNT_OF(needed); i++) {
             if (told[needed[i]] || !lacks(hardware, needed[i])) continue;

@@ -18,3 +18,6 @@ void rate_product(const Hardware *hardware, Product product, Instruction *record
 
 // Adds a line for each type in the code that the GPU lacks.
 void rates_warn(const Hardware *hardware, const Workload *workload, Text *warnings);
+
+// Sets the work of one warp's part in a wgmma, whose result has that many columns.
+void rate_warpgroup_product(const Hardware *hardware, int columns, Instruction *record);

@@ -18,7 +18,9 @@
     X(NO_INSTRUCTION, no_instruction, "waited for an instruction to be fetched")                   \
     X(DRAIN, drain, "had ended, and waited for its last results and stores")                       \
     X(SLEEPING, sleeping, "slept after a NANOSLEEP")                                               \
-    X(IMC_MISS, imc_miss, "waited for an operand that missed the constant cache")
+    X(IMC_MISS, imc_miss, "waited for an operand that missed the constant cache")                  \
+    X(GMMA, gmma, "waited for the rest of its warpgroup before a wgmma")                           \
+    X(TEX_THROTTLE, tex_throttle, "found the queue to the texture unit full")
 
 typedef enum Stall {
 #define X(constant, name, state) STALL_##constant,

@@ -48,6 +48,19 @@ typedef struct WarpLoop {
     uint64_t address, value;
 } WarpLoop;
 
+// An mbarrier for which a warp waits.
+typedef struct Suspension {
+    Pc at;
+    uint32_t mbarrier;
+    Mbarrier state;
+} Suspension;
+
+// Where another block of a cluster runs.
+typedef struct Peer {
+    Runner *runner; // NULL if that block is not resident
+    int slot;
+} Peer;
+
 // The values and program counters of the resident warps. A front end embeds it as its first member.
 // Warp w of the block in slot s is number s * warps_per_block + w.
 struct Runner {
@@ -76,9 +89,17 @@ struct Runner {
     void (*begin_watch)(Runner *runner);
     bool (*end_watch)(Runner *runner, WarpLoop *loops);
 
-    // Set by the SM that runs it. A runner without one has no clock.
+    // Applies a signal that the instruction `from` sent to the block in the slot.
+    bool (*deliver)(Runner *runner, int slot, Signal signal, Pc from, Error *error);
+    // Whether the phase for which the warp is suspended is over. If so, its wait has succeeded.
+    bool (*retry)(Runner *runner, int warp);
+    Suspension (*suspension)(Runner *runner, int warp);
+
+    // Set by the SM that runs it. A runner without one has no clock, and its waits all pass.
     const Cycle *clock;
     int sm;
+    Peer (*peer)(void *host, int slot, int rank); // or NULL
+    void *host;
 };
 
 // Global memory that the runners of several SMs share, on any threads. A runner sees its own stores

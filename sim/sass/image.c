@@ -116,14 +116,26 @@ static void set_dimensions(Image *image, uint32_t offset, Dim3 size) {
     image_set_constant(image, 0, offset + 8, (uint64_t)size.z, 4);
 }
 
-// Each block is a cluster of its own.
-static void set_single_clusters(Image *image, const DriverLayout *layout, Dim3 grid) {
-    const int64_t one = 0x3f800000; // in FP32
-    image_set_constant(image, 0, layout->has_clusters, 0, 4);
-    set_dimensions(image, layout->cluster, (Dim3){1, 1, 1});
-    set_dimensions(image, layout->cluster_reciprocals, (Dim3){one, one, one});
-    set_dimensions(image, layout->clusters, grid);
-    image_set_constant(image, 0, layout->cluster_blocks, 1, 4);
+// Code divides by a cluster's size by multiplying with this and truncating, so it is rounded up.
+static int64_t reciprocal_bits(int64_t size) {
+    float reciprocal = 1.0F / (float)size;
+    uint32_t bits = 0;
+    memcpy(&bits, &reciprocal, sizeof bits);
+    return bits + ((double)reciprocal * (double)size < 1);
+}
+
+// Without clusters, each block is one of its own.
+static void set_clusters(Image *image, const DriverLayout *layout, const Launch *launch) {
+    Dim3 size = launch_cluster(launch), grid = launch->grid;
+    image_set_constant(image, 0, layout->has_clusters, launch->cluster.x != 0, 4);
+    set_dimensions(image, layout->cluster, size);
+    set_dimensions(
+        image, layout->cluster_reciprocals,
+        (Dim3){reciprocal_bits(size.x), reciprocal_bits(size.y), reciprocal_bits(size.z)});
+    set_dimensions(image, layout->clusters,
+                   (Dim3){grid.x / size.x, grid.y / size.y, grid.z / size.z});
+    image_set_constant(image, 0, layout->cluster_blocks,
+                       (uint64_t)size.x * (uint64_t)size.y * (uint64_t)size.z, 4);
 }
 
 void image_set_launch(Image *image, int architecture, const Launch *launch, uint32_t stack_bytes) {
@@ -137,7 +149,7 @@ void image_set_launch(Image *image, int architecture, const Launch *launch, uint
     image_set_constant(image, 0, layout.constant_window, (uint64_t)CONSTANT_WINDOW << 32, 8);
     if (!layout.scratch) return;
     image_set_constant(image, 0, layout.scratch, 0, 4);
-    set_single_clusters(image, &layout, launch->grid);
+    set_clusters(image, &layout, launch);
 }
 
 uint32_t image_argument_base(int architecture) {

@@ -55,8 +55,13 @@ bool module_has_kernel(const Module *module, const char *symbol);
 // Links and decodes it the first time. Returns NULL with an error.
 const ModuleKernel *module_kernel(Module *module, const char *symbol, Error *error);
 
-// The driver keeps a grid's barrier and a copy of the arguments in an allocation of this size.
-enum { DRIVER_ARGUMENTS = 1024, DRIVER_BYTES = DRIVER_ARGUMENTS + (32 << 10) };
+// The driver keeps a grid's barrier, the address of the table of textures and a copy of the
+// arguments in an allocation of this size.
+enum {
+    DRIVER_TEXTURES = 512,
+    DRIVER_ARGUMENTS = 1024,
+    DRIVER_BYTES = DRIVER_ARGUMENTS + (32 << 10)
+};
 
 typedef struct KernelCall {
     const ModuleKernel *kernel;

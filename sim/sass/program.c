@@ -53,21 +53,28 @@ bool program_set_launch(Program *program, const Kernel *kernel, const Survey *su
     if (!options->grid.x || (!options->block.x && !required.x))
         return error_set(error, "a listing does not say how %.200s is launched; give --grid%s",
                          program->workload.name, required.x ? "" : " and --block");
-    program->workload.launch = (Launch){.grid = options->grid,
-                                        .block = options->block.x ? options->block : required,
-                                        .regs = given_or(options->regs, survey->regs),
-                                        .static_smem = survey->static_smem,
-                                        .dynamic_smem = options->dynamic_smem,
-                                        .barriers = given_or(options->barriers, survey->barriers),
-                                        .carveout = options->carveout,
-                                        .block_bound = kernel->block_bound,
-                                        .required_block = required};
+    program->workload.launch =
+        (Launch){.grid = options->grid,
+                 .block = options->block.x ? options->block : required,
+                 .regs = given_or(options->regs, survey->regs),
+                 .static_smem = survey->static_smem,
+                 .dynamic_smem = options->dynamic_smem,
+                 .barriers = given_or(options->barriers, survey->barriers),
+                 .carveout = options->carveout,
+                 .block_bound = kernel->block_bound,
+                 .required_block = required,
+                 .cluster = options->cluster.x ? options->cluster : kernel->cluster};
+    if (kernel->cluster.x &&
+        memcmp(&kernel->cluster, &program->workload.launch.cluster, sizeof(Dim3)) != 0)
+        return error_set(error, "%.200s requires clusters of %s; leave out --cluster-dims",
+                         program->workload.name, dim3_figure(kernel->cluster).text);
     if (required.x &&
         !launch_allows_block(&program->workload.launch, program->workload.launch.block))
         return error_set(
             error,
             "%.200s requires blocks of %s, so CUDA would refuse a block of %s; leave out --block",
             program->workload.name, dim3_figure(required).text, dim3_figure(options->block).text);
+    program->compiled_regs = survey->doubts.regs_counted ? ZERO_REGISTER : survey->regs;
     program->workload.local_bytes = survey->stack_bytes;
     int64_t shared = survey->reserved_smem + survey->static_smem +
                      min64(options->dynamic_smem, SHARED_ADDRESSES);

@@ -11,6 +11,7 @@ typedef struct Program {
     Instruction *instructions; // as many
     Image image;
     int architecture;
+    int64_t compiled_regs;               // whatever the launch is said to take
     uint32_t shared_start, shared_bytes; // the first address that a block may use, and their end
     uint32_t own_shared_start;           // past what the driver reserves
     SourceFiles files;
@@ -21,7 +22,8 @@ typedef struct Program {
     size_t function_count;
     const Parameters *parameters;
     Buffer free_heap;
-    void *lender; // of all this, if the program must release that
+    uint64_t textures; // the address of their table, or 0
+    void *lender;      // of all this, if the program must release that
     void (*release_lender)(void *lender);
 
     // Registers that some path reads before it writes them, so a warp starts with them cleared.

@@ -89,6 +89,7 @@ SassResources *sass_resources(const Source *source, const Hardware *hardware, co
                                  .barriers = survey.barriers,
                                  .block_bound = next->block_bound,
                                  .required_block = next->required_block,
+                                 .cluster = next->cluster,
                                  .doubts = survey.doubts};
         if (next->architecture)
             (void)snprintf(entry->architecture, sizeof entry->architecture, "sm_%d",

@@ -17,7 +17,7 @@ typedef struct SassResources {
     char architecture[16];
     int64_t regs, static_smem, barriers;     // regs and barriers may be NOT_GIVEN
     int64_t block_bound;                     // as in Launch
-    Dim3 required_block;                     // likewise
+    Dim3 required_block, cluster;            // likewise
     int64_t launched_threads, launched_smem; // a profiled launch's block and dynamic bytes; or 0
     Doubts doubts;
 } SassResources;

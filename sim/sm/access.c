@@ -33,6 +33,15 @@ static int plan_shared(const Hardware *hardware, const Issue *issue, const Addre
     return wavefronts.total;
 }
 
+static int count_remote_sectors(const Issue *issue) {
+    Coalesced remote;
+    coalesce(&issue->effect->addresses, issue->effect->remote_lanes, issue->instruction->bytes,
+             &remote);
+    int sectors = 0;
+    for (int i = 0; i < remote.count; i++) sectors += sector_count(remote.lines[i].sectors);
+    return sectors;
+}
+
 // Local memory interleaves the lanes word by word, so that equal offsets coalesce.
 static void coalesce_local(const PrivateLines *private_lines, const Issue *issue, Coalesced *out) {
     const Addresses *offsets = &issue->effect->addresses;
@@ -113,10 +122,34 @@ void access_plan(const Hardware *hardware, PrivateLines *private_lines, const Is
     access->global =
         operation == OP_ASYNC_COPY || (operation != OP_SHUFFLE && effect->space != SPACE_SHARED);
     if (access->global) plan_global(hardware, private_lines, issue, access);
+    bool remote = !access->global && operation != OP_SHUFFLE && effect->remote_lanes;
+    access->remote_sectors = remote ? count_remote_sectors(issue) : 0;
     if (operation == OP_SHUFFLE)
         access->wavefronts = 1;
     else if (operation == OP_ASYNC_COPY)
         access->wavefronts = plan_shared(hardware, issue, &effect->destination);
     else if (!access->global)
         access->wavefronts = plan_shared(hardware, issue, &effect->addresses);
+}
+
+void access_count_bulk(const Issue *issue) {
+    const Instruction *instruction = issue->instruction;
+    Traffic *traffic = issue->traffic;
+    bool multiplies = instruction->operation == OP_PRODUCT;
+    const BulkCopy *copy = &issue->effect->copy;
+    int64_t wavefronts = divide_up(
+        multiplies ? instruction->operand_bytes / WARPGROUP_WARPS : copy->bytes, LINE_BYTES);
+    traffic->shared_wavefronts += wavefronts;
+    issue->profile->wavefronts += wavefronts;
+    if (multiplies || instruction->bulk == BULK_PREFETCH) return;
+    bool writes = bulk_writes_global(instruction->bulk);
+    for (uint32_t i = 0; i < copy->row_count; i++) {
+        int64_t first = (int64_t)copy->rows[i].address, end = first + copy->rows[i].bytes;
+        int64_t sectors = divide_up(end, SECTOR_BYTES) - first / SECTOR_BYTES;
+        traffic->global_bytes += end - first;
+        *(writes ? &traffic->store_requests : &traffic->load_requests) +=
+            divide_up(end, LINE_BYTES) - first / LINE_BYTES;
+        *(writes ? &traffic->store_sectors : &traffic->load_sectors) += sectors;
+        issue->profile->sectors += sectors;
+    }
 }

@@ -19,7 +19,8 @@ typedef struct Access {
     Traffic *traffic;
     Ticks arrival;
     int slot;
-    int wavefronts; // through shared memory's banks
+    int wavefronts;     // through shared memory's banks
+    int remote_sectors; // in the shared memory of other blocks
 
     bool global; // it goes through L1, and the rest is set
     bool skips_l1;
@@ -35,6 +36,9 @@ typedef struct PrivateLines {
 } PrivateLines;
 
 PrivateLines private_lines_of(int sm, int warps_per_sm, int64_t local_bytes);
+
+// Counts what a bulk copy or a product moves, in the issue's traffic and profile.
+void access_count_bulk(const Issue *issue);
 
 // Also counts what needs no timing, in the issue's traffic and profile.
 void access_plan(const Hardware *hardware, PrivateLines *private_lines, const Issue *issue,

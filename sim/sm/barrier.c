@@ -1,4 +1,4 @@
-// A block's barriers, and the deadlock that they can cause.
+// A block's barriers.
 #include "model/position.h"
 #include "sm/state.h"
 
@@ -53,17 +53,6 @@ static void describe_barrier(const Sm *sm, const Block *block, int id, Error *er
                  barrier->arrived * WARP_SIZE);
 }
 
-bool barrier_report_deadlock(const Sm *sm, Error *error) {
-    const Warp *warp = sm->warps;
-    while (warp->state != WARP_PARKED) warp++;
-    const Block *block = warp->block;
-    error_set(error,
-              "deadlock in cycle %lld: every running warp of block %lld waits at a barrier that "
-              "cannot fill",
-              (long long)sm->now, (long long)block->report.block);
-    position_blame(sm->kernel->workload, warp->last_barrier->instruction, error);
+void barrier_describe(const Sm *sm, const Block *block, Error *error) {
     for (int id = 0; id < MAX_BARRIERS; id++) describe_barrier(sm, block, id, error);
-    int ended = sm->kernel->warps_per_block - block->running;
-    if (ended) error_append(error, "\n%d of its warps had ended", ended);
-    return false;
 }

@@ -19,9 +19,13 @@ void blocks_init(Sm *sm) {
 }
 
 void sm_offer(Sm *sm, int64_t block, Cycle time) {
+    sm_offer_seated(sm, block, time, &(ClusterSeats){0});
+}
+
+void sm_offer_seated(Sm *sm, int64_t block, Cycle time, const ClusterSeats *seats) {
     Admission *admission = &sm->admission;
     int end = (admission->first_offer + admission->offer_count++) % sm->kernel->block_slots;
-    admission->offers[end] = (Offer){block, time};
+    admission->offers[end] = (Offer){block, time, *seats};
     admission->next = min64(admission->next, time);
 }
 
@@ -101,7 +105,8 @@ static Block *longest_free_slot(const Sm *sm) {
 
 static bool start_block(Sm *sm, Error *error) {
     Admission *admission = &sm->admission;
-    int64_t id = admission->offers[admission->first_offer].block;
+    const Offer *offer = &admission->offers[admission->first_offer];
+    int64_t id = offer->block;
     admission->first_offer = (admission->first_offer + 1) % sm->kernel->block_slots;
     admission->offer_count--;
     admission->resident_blocks++;
@@ -115,7 +120,9 @@ static bool start_block(Sm *sm, Error *error) {
         .warps = block->warps,
         .running = warps,
         .unretired = warps,
+        .seats = offer->seats,
     };
+    if (sm->asynchrony) asynchrony_start_block(sm, block);
     if (!sm->links.runner->start_block(sm->links.runner, slot, id, error)) return false;
     sm->work_left -= warps; // or warps that issue nothing could start for ever
     for (int i = 0; i < warps; i++) deal_warp(sm, &block->warps[i]);
@@ -155,6 +162,7 @@ static void retire_warp(Sm *sm, Warp *warp) {
     block->report.work.flops += warp->flops;
     block->report.warp_cycles += sm->now;
     if (--block->unretired == 0) finish_block(sm, block);
+    if (sm->asynchrony && sm_idle(sm)) asynchrony_rest(sm);
 }
 
 OUT_OF_LINE bool blocks_step(Sm *sm, Error *error) {
@@ -163,12 +171,12 @@ OUT_OF_LINE bool blocks_step(Sm *sm, Error *error) {
         Cycle warp_time = admission->arrivals_and_exits.first;
         Cycle block_time =
             admission->offer_count ? admission->offers[admission->first_offer].time : END_OF_TIME;
-        admission->next = min64(warp_time, block_time);
+        admission->next = min64(min64(warp_time, block_time), sm->next_notice);
         if (admission->next > sm->now || sm->work_left < 0) return true;
         if (warp_time <= sm->now) {
             Warp *warp = &sm->warps[heap_take(&admission->arrivals_and_exits)];
             (warp->state == WARP_STARTING ? start_warp : retire_warp)(sm, warp);
-        } else if (!start_block(sm, error)) {
+        } else if (!(block_time <= sm->now ? start_block : asynchrony_step)(sm, error)) {
             return false;
         }
     }

@@ -111,3 +111,31 @@ void coalesce_repeats(const Addresses *addresses, uint32_t mask, const Coalesced
         mask &= ~same;
     }
 }
+
+bool coalesce_bulk_line(const BulkCopy *copy, BulkCursor *cursor, LineAccess *line,
+                        ByteMask *bytes) {
+    if (cursor->row == copy->row_count) return false;
+    const BulkRow *row = &copy->rows[cursor->row];
+    uint64_t address = row->address + cursor->offset;
+    int64_t first = (int64_t)(address % LINE_BYTES);
+    int64_t end = min64(first + row->bytes - cursor->offset, LINE_BYTES);
+    *line = (LineAccess){.line = address / LINE_BYTES};
+    for (int64_t sector = 0; sector < LINE_SECTORS; sector++) {
+        int64_t from = max64(first, sector * SECTOR_BYTES);
+        int64_t covered = min64(end, (sector + 1) * SECTOR_BYTES) - from;
+        bytes->sectors[sector] = covered > 0 ? sector_bytes((uint64_t)from, (int)covered) : 0;
+        line->sectors |= (unsigned)(covered > 0) << sector;
+        line->partial |= (unsigned)(covered > 0 && covered < SECTOR_BYTES) << sector;
+    }
+    cursor->offset += (uint32_t)(end - first);
+    if (cursor->offset == row->bytes) *cursor = (BulkCursor){cursor->row + 1, 0};
+    return true;
+}
+
+bool coalesce_bulk(const BulkCopy *copy, BulkCursor *cursor, Coalesced *out) {
+    out->count = 0;
+    while (out->count < WARP_SIZE &&
+           coalesce_bulk_line(copy, cursor, &out->lines[out->count], &out->bytes[out->count]))
+        out->count++;
+    return out->count > 0;
+}

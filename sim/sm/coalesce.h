@@ -17,6 +17,18 @@ static inline uint32_t sector_bytes(uint64_t address, int bytes) {
 // Each lane's access is aligned to its width.
 void coalesce(const Addresses *addresses, uint32_t mask, int bytes, Coalesced *out);
 
+// How far a bulk copy has got.
+typedef struct BulkCursor {
+    uint32_t row, offset;
+} BulkCursor;
+
+// The copy's next line, and the bytes that it has there. Returns false once there is none.
+bool coalesce_bulk_line(const BulkCopy *copy, BulkCursor *cursor, LineAccess *line,
+                        ByteMask *bytes);
+
+// Its next lines, as many as a warp's access could have.
+bool coalesce_bulk(const BulkCopy *copy, BulkCursor *cursor, Coalesced *out);
+
 // For each sector of a line, the most active lanes that have one address in it.
 typedef struct Repeats {
     uint8_t sectors[LINE_SECTORS];

@@ -4,6 +4,7 @@
 
 Stall unit_throttle(int unit) {
     if (unit == PIPE_GLOBAL) return STALL_LG_THROTTLE;
+    if (unit == UNIT_TEXTURE) return STALL_TEX_THROTTLE;
     if (unit == PIPE_MIO || unit == PIPE_SFU || unit == UNIT_ADU) return STALL_MIO_THROTTLE;
     return STALL_MATH_PIPE_THROTTLE;
 }
@@ -59,6 +60,32 @@ static void decode_adu(const Hardware *hardware, Cycle latency, Decoded *decoded
     decoded->result_stall = STALL_SHORT_SCOREBOARD;
 }
 
+// Nsight Compute charges a wait for an mbarrier to the long scoreboard, and one for the results of
+// wgmma to the barrier.
+static void decode_asynchronous(const Hardware *hardware, const Instruction *instruction,
+                                Decoded *decoded) {
+    decoded->unit = PIPE_CONTROL;
+    decoded->asynchronous = true;
+    decoded->result_stall = STALL_BARRIER;
+    switch (instruction->operation) {
+    case OP_SIGNAL:
+    case OP_AWAIT:
+        decode_adu(hardware, hardware->mbarrier.latency, decoded);
+        decoded->interval = ticks_from_cycles(hardware->lsu.issue_interval);
+        decoded->result_stall = STALL_LONG_SCOREBOARD;
+        decoded->holds_warp = instruction->operation == OP_AWAIT && !instruction->writes.count;
+        break;
+    case OP_BULK_COPY:
+    case OP_BULK_COMMIT: decoded->result_stall = STALL_LONG_SCOREBOARD; break;
+    case OP_WARPGROUP:
+        if (!instruction->wait_tally) decoded->result_stall = STALL_GMMA;
+        decoded->holds_warp = true;
+        break;
+    case OP_CLUSTER_WAIT: decoded->holds_warp = true; break;
+    default: break;
+    }
+}
+
 static void decode_operation(const Hardware *hardware, const Instruction *instruction,
                              Decoded *decoded) {
     switch (instruction->operation) {
@@ -77,7 +104,16 @@ static void decode_operation(const Hardware *hardware, const Instruction *instru
     case OP_NOP: decoded->result_stall = STALL_SHORT_SCOREBOARD; break;
     case OP_FENCE: decoded->result_stall = STALL_MEMBAR; break;
     case OP_COMMIT: decoded->result_stall = STALL_LONG_SCOREBOARD; break;
+    case OP_SIGNAL:
+    case OP_AWAIT:
+    case OP_BULK_COPY:
+    case OP_BULK_COMMIT:
+    case OP_PRODUCT:
+    case OP_WARPGROUP:
+    case OP_CLUSTER_ARRIVE:
+    case OP_CLUSTER_WAIT: decode_asynchronous(hardware, instruction, decoded); break;
     default:
+        if (instruction->texturing) decoded->unit = UNIT_TEXTURE;
         decoded->interval = ticks_from_cycles(hardware->lsu.issue_interval);
         decoded->result_stall =
             instruction->pipe == PIPE_GLOBAL ? STALL_LONG_SCOREBOARD : STALL_SHORT_SCOREBOARD;

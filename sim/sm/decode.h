@@ -4,8 +4,9 @@
 #include "model/stall.h"
 #include "model/workload.h"
 
-// What an instruction issues to: a pipe, or the unit for constants, indices and barriers.
-enum { UNIT_ADU = PIPE_COUNT, UNIT_COUNT };
+// What an instruction issues to: a pipe; the unit for constants, indices and barriers; or the
+// texture unit.
+enum { UNIT_ADU = PIPE_COUNT, UNIT_TEXTURE, UNIT_COUNT };
 
 // How an instruction loads the register banks.
 typedef struct PortUse {
@@ -51,6 +52,8 @@ struct Decoded {
     uint8_t result_stall; // what a warp that waits for its result is charged with
     bool plain;           // fixed-latency math that holds no slot and joins no tally
     bool gated;           // waits for a tally or a fence
+    bool asynchronous;    // asynchrony.c issues it
+    bool holds_warp;      // the warp goes no further until it is over
 
     PortUse cold, warm; // after another warp's instruction, and after the one above it
 };

@@ -98,6 +98,7 @@ static OUT_OF_LINE void drain(Sm *sm, Warp *warp) {
             max64(warp->busy_until, stamp_cycles(warp->slots[i].fixed) + warp->smsp->frozen);
     plan_retirement(sm, warp);
     barrier_warp_ended(sm, warp->block);
+    if (sm->asynchrony) asynchrony_warp_ended(sm, warp);
 }
 
 void hazards_start_warp(Sm *sm, Warp *warp) {
@@ -127,6 +128,7 @@ static bool block_if_unanswered(Warp *warp) {
     warp->state = WARP_BLOCKED;
     warp->other_until = END_OF_TIME;
     warp->cause = fenced ? STALL_MEMBAR : awaited->result_stall;
+    if (awaited == warp->holder && warp->held_until == END_OF_TIME) warp->cause = warp->held_for;
     warp->awaited = fenced ? NULL : awaited;
     scheduler_demote(&warp->smsp->scheduler, warp->bit);
     return true;
@@ -136,6 +138,7 @@ static ALWAYS_INLINE Wait longest_wait(Sm *sm, const Warp *warp) {
     Wait wait = {warp->counted, STALL_WAIT, NULL};
     check_scoreboard(warp, &wait);
     wait_for(&wait, warp->sleeps_until, STALL_SLEEPING, NULL);
+    wait_for(&wait, warp->held_until, warp->held_for, warp->holder);
     wait_for(&wait, warp->fetched, STALL_NO_INSTRUCTION, NULL);
     wait_for(&wait, warp->constant_arrives, STALL_IMC_MISS, warp->last);
     if (warp->next->gated) check_tallies_and_fences(sm, warp, &wait);

@@ -46,7 +46,8 @@ static Stall stall_in(const Warp *warp, Cycle cycle) {
 }
 
 static const Decoded *awaited_in(const Sm *sm, const Warp *warp, Stall stall) {
-    if (stall == STALL_BARRIER) return warp->last_barrier;
+    if (stall == STALL_BARRIER && (warp->cause != stall || sm->now > warp->other_until))
+        return warp->last_barrier;
     if (stall == STALL_WAIT) return stamp_producer(sm, warp->fixed);
     return stall == warp->cause ? warp->awaited : NULL;
 }
@@ -63,6 +64,7 @@ WarpView sm_warp_view(const Sm *sm, int number) {
         .block = warp->block->report.block,
         .warp = (int)(warp - warp->block->warps),
         .barrier = warp->barrier,
+        .held = sm->asynchrony && asynchrony_holds(sm, warp),
         .stall = stall_in(warp, sm->now - 1),
     };
     const Decoded *shown = view.stall == STALL_SELECTED ? warp->last : warp->next;

@@ -1,4 +1,5 @@
 // What issuing an instruction does to the register ports, its unit and the warp's scoreboard.
+#include "base/alloc.h"
 #include "sm/l1.h"
 #include "sm/state.h"
 
@@ -66,9 +67,27 @@ static void shut_while_full(const Sm *sm, Smsp *smsp, Gate *gate, Cycle now) {
 }
 
 void issue_reconsider_gates(Sm *sm) {
+    static const int units[] = {PIPE_MIO, PIPE_GLOBAL, UNIT_TEXTURE};
     for (Smsp *smsp = sm->smsps; smsp < sm->smsps_end; smsp++)
-        for (Gate *gate = &smsp->gates[PIPE_MIO]; gate <= &smsp->gates[PIPE_GLOBAL]; gate++)
-            if (gate->undecided) shut_while_full(sm, smsp, gate, sm->now - 1);
+        for (size_t i = 0; i < COUNT_OF(units); i++)
+            if (smsp->gates[units[i]].undecided)
+                shut_while_full(sm, smsp, &smsp->gates[units[i]], sm->now - 1);
+}
+
+// Returns when the first begins.
+static Ticks take_turns(Sm *sm, Warp *warp, Ticks arrival, int64_t turns) {
+    Ticks turn = ticks_from_milli(sm->hardware.adu.interval);
+    Ticks first = server_take(&sm->adu, arrival, turns * turn);
+    warp->profile->adu_turns += turns;
+    entries_hold(&warp->gate->queue,
+                 ticks_from_cycles(ticks_to_cycles(first + (turns - 1) * turn)));
+    shut_while_full(sm, warp->smsp, warp->gate, sm->now);
+    return first;
+}
+
+Cycle issue_take_turns(Sm *sm, Warp *warp, const Decoded *decoded, int64_t turns) {
+    return ticks_to_cycles(
+        take_turns(sm, warp, pass_gate(warp->gate, sm->now, decoded->interval), turns));
 }
 
 static Completion use_adu(Sm *sm, Warp *warp, const Decoded *decoded) {
@@ -82,12 +101,9 @@ static Completion use_adu(Sm *sm, Warp *warp, const Decoded *decoded) {
     bool loads = decoded->instruction->constant.read && operation == OP_CONSTANT;
     if (loads) turns = constants_begin_load(sm, decoded->instruction);
     Ticks turn = ticks_from_milli(sm->hardware.adu.interval);
-    Ticks first_turn = server_take(&sm->adu, arrival, turns * turn);
+    Ticks first_turn = take_turns(sm, warp, arrival, turns);
     Cycle taken = ticks_to_cycles(first_turn + (turns - 1) * turn);
     Cycle read = loads ? constants_finish_load(sm, ticks_to_cycles(first_turn)) : taken;
-    warp->profile->adu_turns += turns;
-    entries_hold(&warp->gate->queue, ticks_from_cycles(taken));
-    shut_while_full(sm, warp->smsp, warp->gate, sm->now);
     if (arrives) barrier_arrive(sm, warp, decoded, taken);
     return (Completion){max64(taken, read) + stamp_cycles(decoded->result), taken + 1};
 }
@@ -106,6 +122,9 @@ static void issue_access(Sm *sm, Warp *warp, const Decoded *decoded) {
                    .profile = warp->profile};
     lsu_issue(&sm->lsu, &issue, scoreboard_spare_flight(sm));
     scoreboard_enter_access(sm, warp, decoded);
+    if (UNLIKELY(decoded->instruction->signals))
+        asynchrony_send(sm, warp->block, decoded, sm->effect.signals, sm->effect.signal_count,
+                        max64(sm->now + 1, ticks_to_cycles(sm->lsu.cluster_link.free)));
     shut_while_full(sm, warp->smsp, warp->gate, sm->now);
 }
 
@@ -134,9 +153,12 @@ static void issue_to_pipe(Sm *sm, Warp *warp, const Decoded *decoded) {
 // Returns the cycles that a taken branch adds.
 static OUT_OF_LINE INLINE_CALLEES Cycle issue_scoreboarded(Sm *sm, Warp *warp,
                                                            const Decoded *decoded) {
-    if (decoded->unit == UNIT_ADU)
+    if (UNLIKELY(decoded->asynchronous))
+        asynchrony_issue(sm, warp, decoded);
+    else if (decoded->unit == UNIT_ADU)
         scoreboard_enter(warp, decoded, use_adu(sm, warp, decoded));
-    else if (decoded->unit == PIPE_MIO || decoded->unit == PIPE_GLOBAL)
+    else if (decoded->unit == PIPE_MIO || decoded->unit == PIPE_GLOBAL ||
+             decoded->unit == UNIT_TEXTURE)
         issue_access(sm, warp, decoded);
     else
         issue_to_pipe(sm, warp, decoded);

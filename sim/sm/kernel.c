@@ -14,6 +14,7 @@ DecodedKernel kernel_create(const Hardware *hardware, const Workload *workload,
         const Instruction *instruction = &workload->instructions[i];
         kernel.has_tallies |= instruction->tally || instruction->wait_tally;
         kernel.has_fences |= instruction->operation == OP_FENCE;
+        kernel.has_asynchrony |= kernel.program[i].asynchronous || instruction->signals;
     }
     for (uint32_t i = 0; i < workload->instruction_count; i++)
         kernel.units |= 1U << kernel.program[i].unit;

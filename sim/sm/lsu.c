@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "sm/banks.h"
 #include "sm/l1.h"
 
 struct Queued {
@@ -52,9 +53,9 @@ void lsu_release(Lsu *lsu) {
 
 LsuCounters lsu_counters(const Lsu *lsu) {
     return (LsuCounters){
-        .busy = lsu->pipeline.busy,
+        .busy = max64(lsu->pipeline.busy, lsu->texture_unit.busy),
         .shared_busy = lsu->shared_busy,
-        .port_busy = max64(lsu->port_in.busy, lsu->port_out.busy),
+        .port_busy = max64(max64(lsu->port_in.busy, lsu->port_out.busy), lsu->cluster_link.busy),
         .idle_at = max64(lsu->pipeline.free, max64(lsu->port_in.free, lsu->port_out.free)),
     };
 }
@@ -68,6 +69,40 @@ static Cycle pass_banks(Lsu *lsu, const Access *access) {
     Ticks service = max64(access->wavefronts, 1) * lsu->wavefront_ticks;
     lsu->shared_busy += service;
     return ticks_to_cycles(server_take(&lsu->pipeline, access->arrival, service));
+}
+
+Ticks lsu_borrow_banks(Lsu *lsu, Ticks arrival, int64_t bytes) {
+    Ticks service = bytes * lsu->wavefront_ticks / (lsu->hardware->shared.banks * BANK_BYTES);
+    lsu->shared_busy += service;
+    return server_take(&lsu->pipeline, arrival, service) + service;
+}
+
+Ticks lsu_cross_cluster(Lsu *lsu, Ticks arrival, int64_t bytes) {
+    Ticks service = pace_ticks(pace_from_rate(lsu->hardware->cluster.bytes_per_cycle), bytes);
+    return server_take(&lsu->cluster_link, arrival, service) + service;
+}
+
+// The pipeline stops while the link is behind.
+static OUT_OF_LINE void pass_to_cluster(Lsu *lsu, const Access *access, Flight *flight) {
+    Operation operation = access->instruction->operation;
+    lsu->pipeline.free = max64(lsu->pipeline.free, lsu->cluster_link.free);
+    Cycle sent = ticks_to_cycles(lsu_cross_cluster(lsu, ticks_from_cycles(flight->taken),
+                                                   (int64_t)access->remote_sectors * SECTOR_BYTES));
+    *(operation == OP_STORE || operation == OP_REDUCE ? &flight->visible : &flight->done) =
+        sent + lsu->hardware->cluster.load_latency;
+}
+
+static OUT_OF_LINE Ticks pass_texture_unit(Lsu *lsu, const Access *access) {
+    const Hardware *hardware = lsu->hardware;
+    Milli interval = access->instruction->texturing == TEXTURING_SAMPLE
+                         ? hardware->texture.sample_interval
+                         : hardware->texture.fetch_interval;
+    return server_take(&lsu->texture_unit, access->arrival, ticks_from_milli(interval));
+}
+
+static Cycle texture_latency(const Hardware *hardware, Texturing texturing) {
+    return texturing == TEXTURING_SAMPLE ? hardware->texture.sample_latency
+                                         : hardware->texture.fetch_latency;
 }
 
 static Cycle banks_latency(const Lsu *lsu, const Access *access) {
@@ -85,7 +120,9 @@ static void enter_l1(Lsu *lsu, const Access *access, Flight *flight) {
     Ticks service = max64(access->lines.count * lsu->line_ticks,
                           pace_ticks(lsu->l1_pace, (int64_t)access->passes * LINE_BYTES));
     lsu->line = 0;
-    lsu->at = flight->latest = server_take(&lsu->pipeline, access->arrival, service);
+    Ticks arrival =
+        access->instruction->texturing ? pass_texture_unit(lsu, access) : access->arrival;
+    lsu->at = flight->latest = server_take(&lsu->pipeline, arrival, service);
     flight->taken = ticks_to_cycles(lsu->at);
 }
 
@@ -95,6 +132,7 @@ static bool pass(Lsu *lsu, const Access *access, Flight *flight) {
         flight->taken = pass_banks(lsu, access);
         flight->done = flight->taken + banks_latency(lsu, access);
         flight->visible = 0;
+        if (UNLIKELY(access->remote_sectors)) pass_to_cluster(lsu, access, flight);
         return true;
     }
     if (flight->taken == UNANSWERED) enter_l1(lsu, access, flight);
@@ -104,6 +142,8 @@ static bool pass(Lsu *lsu, const Access *access, Flight *flight) {
     flight->passed = true;
     flight->returns = operation != OP_STORE && operation != OP_REDUCE;
     flight->added = later_passes(lsu, access->passes);
+    if (UNLIKELY(access->instruction->texturing))
+        flight->added = texture_latency(lsu->hardware, access->instruction->texturing);
     flight->least =
         operation == OP_ASYNC_COPY ? pass_banks(lsu, access) + banks_latency(lsu, access) : 0;
     if (!flight->returns) flight->done = ticks_to_cycles(lsu->at);

@@ -39,7 +39,7 @@ typedef struct Lsu {
     Server walker; // serves the misses of the TLB
     Entries misses, stores;
     Tickets tickets;
-    Server pipeline, port_in, port_out;
+    Server pipeline, port_in, port_out, texture_unit, cluster_link;
     Ticks data_sent;   // when the last store or atomic left
     Ticks shared_busy; // the part of the pipeline's work that was shared memory's
     Pace l1_pace, port_in_pace, port_out_pace;
@@ -59,5 +59,11 @@ void lsu_issue(Lsu *lsu, const Issue *issue, Flight *flight);
 // Goes on as far as the port's answers allow. Then update each flight that is unanswered.
 void lsu_take_answers(Lsu *lsu);
 void lsu_update_flight(const Lsu *lsu, Flight *flight);
+
+// For the TMA and wgmma, which use shared memory's banks too. Returns when they are done with them.
+Ticks lsu_borrow_banks(Lsu *lsu, Ticks arrival, int64_t bytes);
+
+// The way to the other SMs of a cluster. Returns when the bytes have left.
+Ticks lsu_cross_cluster(Lsu *lsu, Ticks arrival, int64_t bytes);
 
 LsuCounters lsu_counters(const Lsu *lsu);

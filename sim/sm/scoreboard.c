@@ -12,7 +12,10 @@ struct Pending {
     Ticks *queue_entry;    // that it holds at its gate until the load/store unit takes it
     int64_t position;      // in its tally
     Cycle commit_done;     // OP_COMMIT: as far as its copies have been answered
+    bool deferred;         // scoreboard_resolve ends it, and not the memory system
+    uint32_t signal_count; // OP_COMMIT: to send when it is over
     Flight flight;
+    Signal signals[WARP_SIZE];
 };
 
 static void set_slots(Warp *warp, const Decoded *decoded, SlotList list, Cycle until) {
@@ -61,16 +64,22 @@ Flight *scoreboard_spare_flight(Sm *sm) {
 }
 
 // Hands the spare one to the warp.
-static Pending *begin_pending(Sm *sm, Warp *warp, const Decoded *decoded) {
-    const Instruction *instruction = decoded->instruction;
+static Pending *append_pending(Sm *sm, Warp *warp, const Decoded *decoded) {
     Pending *pending = sm->spare_pending;
     sm->spare_pending = pending->next;
     sm->pending_count++;
     pending->next = NULL;
     pending->decoded = decoded;
     pending->reading = pending->working = true;
+    pending->deferred = false;
     *(warp->pending ? &warp->last_pending->next : &warp->pending) = pending;
     warp->last_pending = pending;
+    return pending;
+}
+
+static Pending *begin_pending(Sm *sm, Warp *warp, const Decoded *decoded) {
+    const Instruction *instruction = decoded->instruction;
+    Pending *pending = append_pending(sm, warp, decoded);
     count_unanswered(warp, decoded, instruction->writes, 1);
     count_unanswered(warp, decoded, instruction->holds, 1);
     if (instruction->tally) pending->position = join_tally(warp, decoded, 0);
@@ -80,7 +89,7 @@ static Pending *begin_pending(Sm *sm, Warp *warp, const Decoded *decoded) {
 static void make_spare(Sm *sm, Pending *pending) {
     pending->next = sm->spare_pending;
     sm->spare_pending = pending;
-    sm->pending_count--;
+    sm->pending_count -= !pending->deferred;
 }
 
 static void enter_late(Warp *warp, const Pending *pending, SlotList list, bool tallied,
@@ -149,14 +158,59 @@ void scoreboard_enter_access(Sm *sm, Warp *warp, const Decoded *decoded) {
 void scoreboard_enter_commit(Sm *sm, Warp *warp, const Decoded *decoded, Completion completion) {
     const Pending *copy = warp->pending;
     while (copy && !is_copy(copy)) copy = copy->next;
+    uint32_t signals =
+        decoded->instruction->signals && sm->effect.mask ? sm->effect.signal_count : 0;
     if (!copy) {
         scoreboard_enter(warp, decoded, completion);
+        asynchrony_send(sm, warp->block, decoded, sm->effect.signals, signals, completion.done);
         return;
     }
     scoreboard_spare_flight(sm);
     Pending *pending = begin_pending(sm, warp, decoded);
     pending->commit_done = completion.done;
+    pending->signal_count = signals;
+    for (uint32_t i = 0; i < signals; i++) pending->signals[i] = sm->effect.signals[i];
     enter_read(warp, pending, completion.read);
+}
+
+static Pending *mark_deferred(Sm *sm, Warp *warp, Pending *pending, Stall hold) {
+    pending->deferred = true;
+    sm->pending_count--;
+    if (hold == NO_HOLD) return pending;
+    warp->holder = pending->decoded;
+    warp->held_for = hold;
+    warp->held_until = END_OF_TIME;
+    return pending;
+}
+
+Pending *scoreboard_defer(Sm *sm, Warp *warp, const Decoded *decoded, Stall hold) {
+    scoreboard_spare_flight(sm);
+    Pending *pending = begin_pending(sm, warp, decoded);
+    if (tallies_its_result(decoded->instruction))
+        enter_read(warp, pending, sm->now + sm->hardware.lsu.read_latency);
+    return mark_deferred(sm, warp, pending, hold);
+}
+
+Pending *scoreboard_hold(Sm *sm, Warp *warp, const Decoded *decoded, Stall hold) {
+    scoreboard_spare_flight(sm);
+    Pending *pending = append_pending(sm, warp, decoded);
+    pending->reading = pending->working = false;
+    return mark_deferred(sm, warp, pending, hold);
+}
+
+void scoreboard_resolve(Sm *sm, Warp *warp, Pending *pending, Cycle done) {
+    bool awaited = warp->state != WARP_DRAINING || scoreboard_unanswered(warp);
+    if (pending->reading) enter_read(warp, pending, done);
+    if (pending->working) enter_done(warp, pending, done);
+    warp->busy_until = max64(warp->busy_until, done);
+    // A warp that is held issues nothing more, so what holds it is its last.
+    if (warp->held_until == END_OF_TIME && pending == warp->last_pending) warp->held_until = done;
+    Pending **link = &warp->pending, *before = NULL;
+    for (; *link != pending; link = &before->next) before = *link;
+    *link = pending->next;
+    if (warp->last_pending == pending) warp->last_pending = before;
+    make_spare(sm, pending);
+    if (awaited) hazards_reconsider(sm, warp);
 }
 
 // The copies that come before some point in a warp's pending instructions.
@@ -167,10 +221,14 @@ typedef struct Copies {
 
 // Returns whether it is over.
 static bool take_answer(Sm *sm, Warp *warp, Pending *pending, Copies *copies) {
+    if (pending->deferred) return false;
     if (pending->decoded->instruction->operation == OP_COMMIT) {
         pending->commit_done = max64(pending->commit_done, copies->done);
-        if (!copies->unanswered) enter_done(warp, pending, pending->commit_done);
-        return !copies->unanswered;
+        if (copies->unanswered) return false;
+        enter_done(warp, pending, pending->commit_done);
+        asynchrony_send(sm, warp->block, pending->decoded, pending->signals, pending->signal_count,
+                        pending->commit_done);
+        return true;
     }
     lsu_update_flight(&sm->lsu, &pending->flight);
     bool over = enter_answers(sm, warp, pending);
@@ -202,7 +260,7 @@ void scoreboard_prefetch(const Warp *warp) {
 
 static bool holds_back(const Warp *warp, const Pending *pending) {
     const Instruction *instruction = pending->decoded->instruction;
-    if (!warp->next) return pending->working;
+    if (!warp->next) return pending->working || pending->deferred;
     const Instruction *next = warp->next->instruction;
     if (next->operation == OP_FENCE &&
         (instruction->operation == OP_STORE || instruction->operation == OP_REDUCE))
@@ -214,6 +272,7 @@ static bool holds_back(const Warp *warp, const Pending *pending) {
 
 const Decoded *scoreboard_unanswered(const Warp *warp) {
     const Decoded *next = warp->next;
+    if (UNLIKELY(warp->held_until == END_OF_TIME)) return warp->holder;
     for (uint32_t i = 0; next && i < next->waits.count; i++) {
         const Slot *slot = &warp->slots[next->waits.slots[i]];
         if (slot->unanswered) return slot->producer;

@@ -28,11 +28,14 @@ Sm *sm_create(const DecodedKernel *kernel, SmLinks links) {
     fetch_init(sm);
     constants_init(sm);
     lsu_init(&sm->lsu, kernel, links.port, links.number, links.arena);
+    sm->next_notice = END_OF_TIME;
+    if (kernel->has_asynchrony || links.sms) asynchrony_create(sm);
     return sm;
 }
 
 void sm_destroy(Sm *sm) {
     if (!sm) return;
+    asynchrony_destroy(sm);
     lsu_release(&sm->lsu);
     fetch_release(sm);
     constants_release(sm);
@@ -63,6 +66,7 @@ void sm_take_answers(Sm *sm, Cycle horizon) {
     if (wakes) prefetch_for_answers(sm);
     lsu_take_answers(&sm->lsu);
     if (sm->pending_count) hand_out_answers(sm);
+    if (sm->asynchrony) asynchrony_take_answers(sm);
     if (wakes) prefetch_for_window(sm);
 }
 
@@ -84,8 +88,13 @@ static Cycle next_known_event(const Sm *sm) {
     return next;
 }
 
+static bool awaits_answers(const Sm *sm) {
+    return sm->pending_count || (sm->asynchrony && asynchrony_awaits_answers(sm));
+}
+
 Cycle sm_next_event(const Sm *sm) {
-    return sm->pending_count ? sm->now : next_known_event(sm);
+    if (sm->asynchrony && sm_idle(sm)) return END_OF_TIME;
+    return awaits_answers(sm) ? sm->now : next_known_event(sm);
 }
 
 static void wake_everything(Sm *sm) {
@@ -104,7 +113,7 @@ OUT_OF_LINE bool sm_run(Sm *sm, Cycle until, Error *error) {
         Cycle next = busy ? now + 1 : next_known_event(sm);
         if (UNLIKELY(next == END_OF_TIME || sm->work_left < 0)) {
             if (sm_idle(sm) || sm->work_left < 0) break;
-            if (!sm->pending_count) return barrier_report_deadlock(sm, error);
+            if (!awaits_answers(sm) && !sm->links.sms) return sm_report_deadlock(sm, error);
         }
         sm->now = busy || every ? now + 1 : min64(max64(next, now + 1), until);
     }

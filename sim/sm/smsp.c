@@ -12,6 +12,7 @@ void smsp_init(Smsp *smsp, const Hardware *hardware) {
     scheduler_init(&smsp->scheduler, hardware);
     smsp->gates[PIPE_MIO].queue = entries_create(hardware->lsu.queue_depth);
     smsp->gates[PIPE_GLOBAL].queue = entries_create(hardware->lsu.global_queue_depth);
+    smsp->gates[UNIT_TEXTURE].queue = entries_create(hardware->lsu.queue_depth);
     smsp->gates[UNIT_ADU].queue = entries_create(hardware->adu.queue_depth);
 }
 

@@ -47,6 +47,7 @@ typedef struct Block Block;
 typedef struct Smsp Smsp;
 typedef struct Gate Gate;
 typedef struct Pending Pending;
+typedef struct Asynchrony Asynchrony;
 
 typedef struct Warp {
     // Every window looks at these three of every warp, so they stand together.
@@ -78,6 +79,9 @@ typedef struct Warp {
     Cycle busy_until; // all but its fixed-latency work is over
     Cycle copies_done, stores_visible, sleeps_until;
     Cycle fetched, constant_arrives; // its next instruction, and the operand of its last
+    Cycle held_until;                // by `holder`, for the reason `held_for`
+    const Decoded *holder;
+    Stall held_for;
     Tally *tallies;
     Cycle streak; // for which it has held slow pipes since it last yielded
     int64_t instructions, flops;
@@ -126,12 +130,14 @@ struct Block {
     Warp *warps;
     int running, unretired; // warps
     Barrier barriers[MAX_BARRIERS];
+    ClusterSeats seats;
     Cycle free_at; // the slot can take another block
 };
 
 typedef struct Offer {
     int64_t block;
     Cycle time;
+    ClusterSeats seats;
 } Offer;
 
 // Blocks and warps on their way in and out.
@@ -178,6 +184,8 @@ struct Sm {
     Pending *spare_pending;
     int pending_count;
     Admission admission;
+    Asynchrony *asynchrony; // NULL for a kernel without such instructions
+    Cycle next_notice;      // of that
     Server adu;
     Cycle fences_done;
     Lsu lsu;
@@ -216,6 +224,9 @@ bool issue_instruction(Sm *sm, Smsp *smsp, Warp *warp, Cycle now, Error *error);
 
 void issue_reconsider_gates(Sm *sm); // those that were undecided
 
+// Gives the issuing warp so many turns at the unit for barriers. Returns when the first begins.
+Cycle issue_take_turns(Sm *sm, Warp *warp, const Decoded *decoded, int64_t turns);
+
 // scoreboard.c: when a warp's instructions of variable latency are over, which may be told later.
 typedef struct Completion {
     Cycle done, read; // it is over, and has read its sources
@@ -225,6 +236,12 @@ void scoreboard_enter(Warp *warp, const Decoded *decoded, Completion completion)
 Flight *scoreboard_spare_flight(Sm *sm);
 void scoreboard_enter_access(Sm *sm, Warp *warp, const Decoded *decoded); // in the spare flight
 void scoreboard_enter_commit(Sm *sm, Warp *warp, const Decoded *decoded, Completion completion);
+// For an instruction whose end another part of the SM will tell. With a `hold`, the warp waits for
+// that before it goes on, and is charged with this reason.
+#define NO_HOLD STALL_SELECTED
+Pending *scoreboard_defer(Sm *sm, Warp *warp, const Decoded *decoded, Stall hold);
+Pending *scoreboard_hold(Sm *sm, Warp *warp, const Decoded *decoded, Stall hold); // uses no slot
+void scoreboard_resolve(Sm *sm, Warp *warp, Pending *pending, Cycle done); // after this cycle
 void scoreboard_take_answers(Sm *sm, Warp *warp);
 void scoreboard_prefetch(const Warp *warp); // of one with pending instructions
 void scoreboard_forget(Sm *sm, Warp *warp);
@@ -260,7 +277,22 @@ Cycle constants_finish_load(Sm *sm, Cycle first_turn);
 // barrier.c
 void barrier_arrive(Sm *sm, Warp *warp, const Decoded *decoded, Cycle arrival);
 void barrier_warp_ended(Sm *sm, Block *block);
-bool barrier_report_deadlock(const Sm *sm, Error *error);
+void barrier_describe(const Sm *sm, const Block *block, Error *error); // those that hold warps
+
+// asynchrony.c: mbarriers, the TMA, wgmma and clusters.
+void asynchrony_create(Sm *sm);
+void asynchrony_destroy(Sm *sm);
+void asynchrony_issue(Sm *sm, Warp *warp, const Decoded *decoded);
+bool asynchrony_step(Sm *sm, Error *error); // once `next_notice` has come
+void asynchrony_take_answers(Sm *sm);
+void asynchrony_start_block(Sm *sm, const Block *block);
+void asynchrony_warp_ended(Sm *sm, const Warp *warp);
+void asynchrony_rest(Sm *sm); // the last block has ended, so its notices are void
+bool asynchrony_awaits_answers(const Sm *sm);
+bool asynchrony_holds(const Sm *sm, const Warp *warp);
+// Delivers them to the blocks of this one's cluster, from that time on.
+void asynchrony_send(Sm *sm, const Block *from, const Decoded *decoded, const Signal *signals,
+                     uint32_t count, Cycle time);
 
 // blocks.c: starting blocks, dealing their warps to SMSPs, and retiring them.
 void blocks_init(Sm *sm);

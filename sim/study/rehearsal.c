@@ -99,7 +99,8 @@ static bool check_loads(const Plan *plan, const Known *known, Error *error) {
 static const char *unit_of(const Setting *setting, const Known *known) {
     static const Define launch_units[] = {{"grid", "blocks"},        {"block", "threads per block"},
                                           {"regs", "per thread"},    {"smem", "bytes per block"},
-                                          {"barriers", "per block"}, {"carveout", "bytes per SM"}};
+                                          {"barriers", "per block"}, {"carveout", "bytes per SM"},
+                                          {"cluster-dims", "blocks"}};
     Error known_before;
     if (setting->kind == SETTING_KEY) return hardware_find_key(setting->name, &known_before)->unit;
     for (size_t i = 0; setting->kind == SETTING_LAUNCH && i < COUNT_OF(launch_units); i++)

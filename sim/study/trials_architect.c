@@ -11,6 +11,8 @@ typedef enum Unit {
     UNIT_ATOMIC,
     UNIT_SHARED,
     UNIT_BARRIER,
+    UNIT_WGMMA,
+    UNIT_TMA,
     UNIT_COUNT
 } Unit;
 
@@ -38,6 +40,10 @@ static const Lever levers[] = {
     HALVED(adu.barrier_latency, BARRIER),
     HALVED(shared.latency, SHARED),
     HALVED(shared.wavefront_interval, SHARED),
+    DOUBLED(wgmma.lanes, WGMMA),
+    HALVED(wgmma.latency, WGMMA),
+    HALVED(tma.latency, TMA),
+    DOUBLED(tma.max_lines, TMA),
     DOUBLED(l1.bytes, GLOBAL),
     DOUBLED(l1.bytes_per_cycle, GLOBAL),
     HALVED(l1.latency, GLOBAL),
@@ -116,7 +122,10 @@ void trials_for_architect(const Run *base, Trials *trials) {
     for (uint32_t i = 0; i < base->workload->instruction_count; i++) {
         const Instruction *instruction = &base->workload->instructions[i];
         if (profile[i].stall_cycles[STALL_SELECTED] == 0) continue;
-        pipes[instruction->pipe] = true;
+        pipes[instruction_reaches_global(instruction) ? PIPE_GLOBAL : instruction->pipe] |=
+            instruction->operation != OP_PRODUCT;
+        units[UNIT_WGMMA] |= instruction->operation == OP_PRODUCT && hardware->wgmma.lanes;
+        units[UNIT_TMA] |= instruction->operation == OP_BULK_COPY;
         units[UNIT_ATOMIC] |=
             instruction->pipe == PIPE_GLOBAL && operation_is_atomic(instruction->operation);
     }

@@ -16,7 +16,8 @@ Work work_of(const Run *finished) {
     int64_t other = 0;
     for (uint32_t i = 0; i < workload->instruction_count; i++) {
         const Instruction *instruction = &workload->instructions[i];
-        if (instruction->flops == 0 && instruction->pipe != PIPE_GLOBAL && !instruction->spill)
+        if (instruction->flops == 0 && !instruction_reaches_global(instruction) &&
+            !instruction->spill)
             other += profile[i].stall_cycles[STALL_SELECTED];
     }
     double other_share = (double)other / fmax((double)results->simulated_instructions, 1);

@@ -26,6 +26,7 @@ typedef struct Draft {
     const Mnemonic *mnemonic;
     Use uses[USE_COUNT];
     uint8_t bytes, wait_pending;
+    uint16_t columns; // of wgmma
     Place place;
     bool bypass_l1, spill;
     uint32_t line;

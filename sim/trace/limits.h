@@ -13,6 +13,8 @@ enum {
     TRACE_MAX_VARIABLES = 1000,      // values that the run computes, in scope at once
     TRACE_MAX_WORDS = 8192,          // register words and predicates
     TRACE_MAX_BUFFERS = 1000,
+    TRACE_MAX_MBARRIERS = 64,
+    TRACE_MAX_BULK_BYTES = 1 << 18,     // of one copy
     TRACE_MAX_LIVENESS_WORK = 50000000, // registers times branches, loops and exits
 };
 

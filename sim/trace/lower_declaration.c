@@ -68,6 +68,7 @@ void lower_start_launch(Lowering *lowering) {
     workload->name = base_name(lowering->program, syntax->source->name);
     workload->launch = (Launch){.grid = options->grid.x ? options->grid : (Dim3){0},
                                 .block = options->block.x ? options->block : (Dim3){0},
+                                .cluster = options->cluster,
                                 .regs = options->regs,
                                 .dynamic_smem = options->dynamic_smem,
                                 .barriers = options->barriers,
@@ -135,6 +136,9 @@ void lower_declaration(Lowering *lowering, StatementId id) {
         declare_size(lowering, statement, "a block's size", &launch->block);
         break;
     case STATEMENT_GRID: declare_size(lowering, statement, "a grid's size", &launch->grid); break;
+    case STATEMENT_CLUSTER:
+        declare_size(lowering, statement, "a cluster's size", &launch->cluster);
+        break;
     case STATEMENT_SMEM:
         launch->static_smem = fold_in_range(lowering, term, "`smem`", 0, TRACE_MAX_SIZE);
         break;
@@ -167,6 +171,9 @@ void lower_finish_launch(Lowering *lowering) {
     const Syntax *syntax = lowering->syntax;
     Program *program = lowering->program;
     Workload *workload = &program->workload;
+    // So that a param can turn clusters off, on any GPU.
+    Dim3 cluster = workload->launch.cluster;
+    if (cluster.x == 1 && cluster.y == 1 && cluster.z == 1) workload->launch.cluster = (Dim3){0};
     if (workload->launch.barriers == NOT_GIVEN) workload->launch.barriers = lowering->barriers_used;
     workload->buffers = program->buffers.items;
     workload->buffer_count = (uint32_t)program->buffers.count;

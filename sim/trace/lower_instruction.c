@@ -121,6 +121,35 @@ static void lower_barrier(Lowering *lowering, const Statement *statement, Step *
     step->terms[1] = lower_term(lowering, statement->terms[1]);
 }
 
+// A constant from `unit` to `most` that is a multiple of `unit`.
+static int64_t fold_multiple(Lowering *lowering, TermId term, const char *what, int unit,
+                             int most) {
+    int64_t value = fold_in_range(lowering, term, what, unit, most);
+    if (value % unit)
+        lower_fail(lowering, lowering->syntax->terms.items[term].span,
+                   "%s must be a multiple of %d, but this is %" PRId64, what, unit, value);
+    return value;
+}
+
+static void lower_errand(Lowering *lowering, const Statement *statement,
+                         const InstructionSyntax *instruction, Step *step) {
+    lowering->program->has_errands = true;
+    step->kind = STEP_ERRAND;
+    step->errand = instruction->mnemonic->errand;
+    step->terms[0] = lower_term(lowering, statement->terms[0]);
+    if (instruction->mnemonic->form == FORM_MBARRIER) {
+        step->terms[1] = lower_term(lowering, statement->terms[1]);
+        return;
+    }
+    if (instruction->address.place == PLACE_L1)
+        lower_fail(lowering, instruction->address.span,
+                   "bulk copies pass L1 by; use l2, dram or a buffer");
+    step->access = (uint32_t)lowering->program->accesses.count;
+    lower_address(lowering, &instruction->address,
+                  fold_multiple(lowering, statement->terms[1], "a bulk copy's size", 16,
+                                TRACE_MAX_BULK_BYTES));
+}
+
 void lower_instruction(Lowering *lowering, const Statement *statement) {
     const InstructionSyntax *instruction =
         &lowering->syntax->instructions.items[statement->instruction];
@@ -137,6 +166,14 @@ void lower_instruction(Lowering *lowering, const Statement *statement) {
     lower_registers(lowering, instruction, &draft);
     if (lowering->options->keeps_meanings) draft.meaning = lower_meaning(lowering, instruction);
     if (mnemonic->form == FORM_BARRIER) lower_barrier(lowering, statement, &step);
+    if (mnemonic->form == FORM_MBARRIER || mnemonic->form == FORM_BULK)
+        lower_errand(lowering, statement, instruction, &step);
+    if (mnemonic->form == FORM_PRODUCT)
+        draft.columns =
+            (uint16_t)fold_multiple(lowering, statement->terms[0], "the number of columns", 8, 256);
+    if (lowering->options->keeps_meanings && operation_is_asynchronous(mnemonic->operation))
+        lower_fail(lowering, statement->span,
+                   "the work cannot be checked, since %s has no values to follow", mnemonic->name);
     if (mnemonic->form == FORM_WAIT)
         draft.wait_pending = (uint8_t)fold_in_range(
             lowering, statement->terms[0], "the number of pending groups", 0, MAX_PENDING_GROUPS);

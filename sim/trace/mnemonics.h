@@ -14,7 +14,25 @@ typedef enum Form {
     FORM_COPY,      // ldgsts shared[i], ADDRESS
     FORM_WAIT,      // wait N
     FORM_BARRIER,   // bar.sync ID, THREADS
+    FORM_FAMILY,    // mbar, which is nothing without a modifier
+    FORM_MBARRIER,  // mbar.wait ID, PARITY
+    FORM_BULK,      // tma.load ADDRESS, BYTES, ID
+    FORM_PRODUCT,   // wgmma COLUMNS, a
 } Form;
+
+// What an instruction on mbarriers, or a bulk copy, does.
+typedef enum Errand {
+    ERRAND_NONE,
+    ERRAND_INIT,
+    ERRAND_ARRIVE,
+    ERRAND_REMOTE,
+    ERRAND_LOAD,
+    ERRAND_MULTICAST,
+    ERRAND_STORE
+} Errand;
+
+// The completions that an instruction joins, or that a wait counts.
+typedef enum TraceTally { TALLY_NONE, TALLY_COPIES, TALLY_STORES, TALLY_PRODUCTS } TraceTally;
 
 typedef struct Mnemonic {
     const char *name;
@@ -23,6 +41,8 @@ typedef struct Mnemonic {
     Operation operation;
     Pipe pipe;
     Rate rate;
+    Errand errand;
+    TraceTally tally;
     uint16_t flops;
     uint8_t words[1 + MAX_OPERANDS]; // of its result and each source; 0 stands for 1
     bool sized;                      // takes a width, such as .128

@@ -215,12 +215,43 @@ static void parse_barrier(Parser *parser, Statement *statement, const Mnemonic *
         parser_expected(parser, "a barrier and a count, as in `bar.arrive 1, 64`");
 }
 
+// mbarrier = expression ["," expression]
+static void parse_mbarrier(Parser *parser, Statement *statement, const Mnemonic *mnemonic) {
+    statement->terms[0] = parse_expression(parser);
+    if (parser_accept(parser, ","))
+        statement->terms[1] = parse_expression(parser);
+    else if (mnemonic->errand != ERRAND_ARRIVE)
+        parser_expected(parser, mnemonic->errand == ERRAND_INIT ? "',' and the number of arrivals"
+                                : mnemonic->errand == ERRAND_REMOTE
+                                    ? "',' and a block's rank in the cluster"
+                                    : "',' and the number of the phase");
+}
+
+// bulk = address "," expression ["," expression]
+static void parse_bulk(Parser *parser, Statement *statement, InstructionSyntax *instruction) {
+    instruction->address = parse_address(parser, false);
+    if (!parser_accept(parser, ",")) parser_expected(parser, "',' and the number of bytes");
+    statement->terms[1] = parse_expression(parser);
+    if (instruction->mnemonic->errand == ERRAND_STORE) return;
+    if (!parser_accept(parser, ","))
+        parser_expected(parser, "',' and the mbarrier that counts the bytes");
+    statement->terms[0] = parse_expression(parser);
+}
+
 static void parse_operands(Parser *parser, Statement *statement, InstructionSyntax *instruction) {
     const Mnemonic *mnemonic = instruction->mnemonic;
     switch (mnemonic->form) {
     case FORM_BARE: return;
     case FORM_WAIT: statement->terms[0] = parse_expression(parser); return;
     case FORM_BARRIER: parse_barrier(parser, statement, mnemonic); return;
+    case FORM_MBARRIER: parse_mbarrier(parser, statement, mnemonic); return;
+    case FORM_BULK: parse_bulk(parser, statement, instruction); return;
+    case FORM_FAMILY:
+        parser_fail(parser, statement->span, "%s needs one of %s", mnemonic->name,
+                    mnemonic->name[0] == 'm' ? ".init, .arrive, .remote and .wait"
+                                             : ".load, .multicast, .store and .wait");
+        return;
+    case FORM_PRODUCT: statement->terms[0] = parse_expression(parser); break;
     case FORM_SOURCES: break;
     case FORM_RESULT:
     case FORM_PREDICATE: parse_result(parser, instruction); break;

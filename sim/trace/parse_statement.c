@@ -4,8 +4,8 @@
 
 // By StatementKind.
 static const char *const keywords[STATEMENT_INSTRUCTION] = {
-    "kernel", "param", "block",  "grid", "regs", "smem", "barriers",
-    "buffer", "let",   "repeat", "for",  "if",   "exit"};
+    "kernel", "param",   "block", "grid",   "regs", "smem", "barriers",
+    "buffer", "cluster", "let",   "repeat", "for",  "if",   "exit"};
 
 static StatementId parse_statement(Parser *parser);
 
@@ -134,6 +134,7 @@ static void parse_head(Parser *parser, Statement *statement) {
     switch (statement->kind) {
     case STATEMENT_KERNEL: statement->text = parse_kernel_name(parser); return;
     case STATEMENT_BLOCK:
+    case STATEMENT_CLUSTER:
     case STATEMENT_GRID: parse_sizes(parser, statement); return;
     case STATEMENT_FOR: parse_range(parser, statement); return;
     case STATEMENT_EXIT: return;

@@ -7,6 +7,7 @@ typedef enum StepKind {
     STEP_ISSUE,   // an instruction whose whole effect is its mask
     STEP_ACCESS,  // `access` indexes Program.accesses; an async copy's destination is the next one
     STEP_BARRIER, // terms: the barrier and its threads, if given
+    STEP_ERRAND,  // on an mbarrier, or a bulk copy with an `access`. Terms: the ID and a number
     STEP_END,     // a warp rests at this step or one above; it passes through those below
     STEP_LET,     // terms: the value
     STEP_IF,      // terms: the condition. Its partner is its STEP_ELSE, or else its STEP_END_IF
@@ -22,6 +23,7 @@ enum { LOOP_COUNTER, LOOP_STRIDE, LOOP_TRIPS, LOOP_VARIABLE_COUNT };
 
 typedef struct Step {
     StepKind kind;
+    Errand errand;
     bool taken;    // it issues a branch
     bool counts;   // a loop with a variable
     uint8_t depth; // the branches and loops around it, its own left out
@@ -55,6 +57,7 @@ typedef struct Program {
     TermList terms;
     LIST(Access) accesses;
     uint32_t variable_count, depth;
+    bool has_errands;
 
     // Only with LaunchOptions.keeps_meanings. In the end there is one for each instruction.
     LIST(Meaning) meanings;

@@ -4,7 +4,7 @@
 #include "trace/draft.h"
 #include <stdlib.h>
 
-enum { ASYNC_TALLY = 1, MOST_LISTED = (USE_COUNT + 1) * MAX_REGISTER_WORDS };
+enum { MOST_LISTED = (USE_COUNT + 1) * MAX_REGISTER_WORDS };
 
 typedef struct Slots {
     uint16_t items[MOST_LISTED];
@@ -122,13 +122,25 @@ static void record_control(const Hardware *hardware, Instruction *record) {
     record->takes_turns = true;
 }
 
+// m64nNk16 of FP16, with A in shared memory unless it names a register.
+static void record_product(const Hardware *hardware, const Draft *draft, Instruction *record) {
+    enum { ROWS = 64, DEPTH = 16, ELEMENT_BYTES = 2 };
+    record->flops = (uint16_t)(draft->columns * DEPTH);
+    record->operand_bytes =
+        (uint16_t)((draft->columns + (draft->uses[0].reg ? 0 : ROWS)) * DEPTH * ELEMENT_BYTES);
+    rate_warpgroup_product(hardware, draft->columns, record);
+}
+
 static Instruction make_record(Recorder *recorder, const Draft *draft, Span span) {
     const Mnemonic *mnemonic = draft->mnemonic;
     Instruction record = {.operation = mnemonic->operation,
                           .pipe = mnemonic->pipe,
                           .flops = mnemonic->flops,
-                          .tally = mnemonic->operation == OP_COMMIT ? ASYNC_TALLY : 0,
-                          .wait_tally = mnemonic->form == FORM_WAIT ? ASYNC_TALLY : 0,
+                          .tally = mnemonic->form == FORM_WAIT ? 0 : mnemonic->tally,
+                          .wait_tally = mnemonic->form == FORM_WAIT ? mnemonic->tally : 0,
+                          .bulk = mnemonic->errand == ERRAND_STORE ? BULK_STORE : BULK_LOAD,
+                          .signals = mnemonic->errand != ERRAND_NONE,
+                          .arrives_too = mnemonic->operation == OP_CLUSTER_WAIT,
                           .wait_pending = draft->wait_pending,
                           .bytes = draft->bytes,
                           .place = draft->place,
@@ -138,7 +150,9 @@ static Instruction make_record(Recorder *recorder, const Draft *draft, Span span
                           .line = draft->line,
                           .span = span,
                           .mnemonic = mnemonic->name};
-    if (mnemonic->pipe == PIPE_TENSOR)
+    if (mnemonic->operation == OP_PRODUCT)
+        record_product(recorder->hardware, draft, &record);
+    else if (mnemonic->pipe == PIPE_TENSOR)
         rate_product(recorder->hardware, (Product){mnemonic->rate, .rows = 16, .depth = 16},
                      &record);
     else if (mnemonic->operation == OP_MATH)

@@ -2,6 +2,7 @@
 #include "trace/runner.h"
 
 #include "base/hints.h"
+#include "trace/limits.h"
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -68,20 +69,21 @@ static bool run_access(TraceRunner *runner, const TraceWarp *warp, Effect *effec
     const Access *access = &runner->program->accesses.items[warp->step->access];
     effect->space = access->space;
     effect->buffer = access->buffer;
+    effect->remote_lanes = 0;
     if (!find_addresses(runner, warp, access, &effect->addresses, error)) return false;
     return runner->program->instructions[warp->step->pc].operation != OP_ASYNC_COPY ||
            find_addresses(runner, warp, access + 1, &effect->destination, error);
 }
 
-static bool evaluate_uniform(TraceRunner *runner, const TraceWarp *warp, TermId term,
-                             int64_t *result, Error *error) {
+bool warp_evaluate_uniform(TraceRunner *runner, const TraceWarp *warp, TermId term,
+                           const char *what, int64_t *result, Error *error) {
     const Value *value = warp_evaluate(runner, warp, term, error);
     if (!value) return false;
     *result = value_lane(value, lowest_bit(warp->active));
     for (uint32_t rest = value_is_uniform(value) ? 0 : warp->active; rest; rest &= rest - 1)
         if (value_lane(value, lowest_bit(rest)) != *result) {
             error_at(error, runner->program->workload.source, warp->step->span,
-                     "the threads of a warp must agree on a barrier's ID and count");
+                     "the threads of a warp must agree on %s", what);
             return warp_blame(warp, lowest_bit(rest), error);
         }
     return true;
@@ -96,10 +98,12 @@ static OUT_OF_LINE bool run_barrier(TraceRunner *runner, const TraceWarp *warp, 
                  "a barrier inside a diverged warp: some of its threads do not get here");
         return warp_blame(warp, lowest_bit(warp->alive & ~warp->active), error);
     }
+    const char *what = "a barrier's ID and count";
     int64_t id = 0;
     int64_t threads = 0;
-    if (!evaluate_uniform(runner, warp, step->terms[0], &id, error) ||
-        (step->terms[1] && !evaluate_uniform(runner, warp, step->terms[1], &threads, error)))
+    if (!warp_evaluate_uniform(runner, warp, step->terms[0], what, &id, error) ||
+        (step->terms[1] &&
+         !warp_evaluate_uniform(runner, warp, step->terms[1], what, &threads, error)))
         return false;
     effect->barrier = (uint32_t)id;
     effect->barrier_threads = (uint32_t)threads;
@@ -138,8 +142,9 @@ static inline Pc move_on(TraceRunner *runner, TraceWarp *warp, Error *error) {
 static OUT_OF_LINE INLINE_CALLEES Pc execute_with_values(TraceRunner *runner, TraceWarp *warp,
                                                          Effect *effect, Error *error) {
     runner->evaluator.work = -FREE_STEPS;
-    bool done = warp->step->kind == STEP_ACCESS ? run_access(runner, warp, effect, error)
-                                                : run_barrier(runner, warp, effect, error);
+    bool done = warp->step->kind == STEP_ACCESS   ? run_access(runner, warp, effect, error)
+                : warp->step->kind == STEP_ERRAND ? errands_run(runner, warp, effect, error)
+                                                  : run_barrier(runner, warp, effect, error);
     if (done && runner->evaluator.work > 0)
         done = warp_charge(runner, warp, warp->step->span, error);
     return done ? move_on(runner, warp, error) : PC_FAILED;
@@ -180,6 +185,9 @@ static bool start_block(Runner *base, int slot, int64_t block, Error *error) {
     const Step *steps = runner->program->steps.items;
     Dim3 grid = runner->program->workload.launch.grid;
     Dim3 position = block < grid.x ? (Dim3){block, 0, 0} : dim3_position(grid, block);
+    if (runner->mbarriers)
+        memset(runner->mbarriers + (size_t)slot * TRACE_MAX_MBARRIERS, 0,
+               TRACE_MAX_MBARRIERS * sizeof(Mbarrier));
     for (int w = 0; w < runner->warps_per_block; w++) {
         TraceWarp *warp = &runner->warps[slot * runner->warps_per_block + w];
         Value *variables = warp->variables;
@@ -243,6 +251,7 @@ static void close_runner(Runner *base) {
     free(runner->warps[0].lanes);
     free(runner->warps);
     free(runner->evaluator.scratch);
+    free(runner->mbarriers);
     free(runner);
 }
 
@@ -254,6 +263,9 @@ Runner *trace_open(const Workload *workload, int block_slots, int64_t step_budge
                               .execute = execute,
                               .prefetch = prefetch_warp,
                               .close = close_runner,
+                              .deliver = errands_deliver,
+                              .retry = errands_retry,
+                              .suspension = errands_suspension,
                               .skim = skim};
     runner->program = program;
     runner->threads_per_block = dim3_count(workload->launch.block);
@@ -262,6 +274,9 @@ Runner *trace_open(const Workload *workload, int block_slots, int64_t step_budge
     runner->evaluator.terms = program->terms.items;
     int64_t levels = min64((int64_t)program->terms.count, TRACE_MAX_EXPRESSION_DEPTH);
     runner->evaluator.scratch = NEW(Lanes, 2 * (size_t)levels);
+
+    if (program->has_errands)
+        runner->mbarriers = NEW(Mbarrier, (size_t)max64(block_slots, 1) * TRACE_MAX_MBARRIERS);
 
     size_t count = (size_t)max64(block_slots, 1) * (size_t)runner->warps_per_block;
     Frame *frames = NEW(Frame, count * program->depth + 1);

@@ -5,7 +5,7 @@
 
 Runner *trace_open(const Workload *workload, int block_slots, int64_t step_budget);
 
-// The rest is what runner.c and control.c share.
+// The rest is what runner.c, control.c and errands.c share.
 
 // A branch or loop that a warp is inside.
 typedef struct Frame {
@@ -20,9 +20,10 @@ typedef struct Frame {
 typedef struct TraceWarp {
     const Step *step;
     uint32_t active, alive;
-    Frame *frames;    // by depth
-    Value *variables; // the built-in ones first
-    Lanes *lanes;     // room for each variable's
+    Frame *frames;      // by depth
+    Value *variables;   // the built-in ones first
+    Lanes *lanes;       // room for each variable's
+    Suspension awaited; // by its last mbar.wait, with the phase in its state
 } TraceWarp;
 
 typedef struct TraceRunner {
@@ -33,6 +34,10 @@ typedef struct TraceRunner {
     int64_t threads_per_block;
     int64_t step_budget, steps_left;
     Evaluator evaluator;
+
+    Mbarrier *mbarriers; // TRACE_MAX_MBARRIERS for each slot, if the trace has errands
+    Signal signals[MAX_CLUSTER_BLOCKS];
+    BulkRow row;
 } TraceRunner;
 
 // This many steps and terms for an instruction are ordinary. Only the rest count against the
@@ -50,3 +55,13 @@ const Value *warp_evaluate(TraceRunner *runner, const TraceWarp *warp, TermId te
 
 // Runs the steps from `step` on until the warp rests at an instruction or has ended.
 bool warp_run_control(TraceRunner *runner, TraceWarp *warp, const Step *step, Error *error);
+
+// One value for all active lanes; else the error says that they must agree on `what`.
+bool warp_evaluate_uniform(TraceRunner *runner, const TraceWarp *warp, TermId term,
+                           const char *what, int64_t *result, Error *error);
+
+// errands.c: mbarriers and bulk copies, and the Runner's functions for them.
+bool errands_run(TraceRunner *runner, TraceWarp *warp, Effect *effect, Error *error);
+bool errands_deliver(Runner *base, int slot, Signal signal, Pc from, Error *error);
+bool errands_retry(Runner *base, int number);
+Suspension errands_suspension(Runner *base, int number);

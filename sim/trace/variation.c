@@ -104,7 +104,7 @@ void program_find_variation(Program *program) {
         if (!step_issues(step)) continue;
         Instruction *instruction = &program->instructions[step->pc];
         instruction->path_varies = around | exits;
-        if (step->kind == STEP_ACCESS)
+        if (step->kind == STEP_ACCESS || instruction->operation == OP_BULK_COPY)
             instruction->address_varies = address_variation(&finder, program, step);
     }
     program->workload.exits_vary = exits;

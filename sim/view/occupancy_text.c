@@ -1,3 +1,4 @@
+#include "model/clusters.h"
 #include "model/launch_text.h"
 #include "model/occupancy_advice.h"
 #include "view/layout.h"
@@ -148,6 +149,20 @@ static void add_notes(const OccupancyCase *subject, const Occupancy *occupancy, 
         text_add(&words, "over 48 KB per block needs cudaFuncAttributeMaxDynamicSharedMemorySize");
         phrase_row("Opt-in", &words, out);
     }
+
+    Error unfit;
+    Launch alone = {.grid = launch->cluster, .cluster = launch->cluster};
+    if (launch->cluster.x && !clusters_check(hardware, &alone, &unfit)) {
+        text_add(&words, unfit.message);
+    } else if (launch->cluster.x) {
+        int64_t blocks = occupancy_wave(hardware, launch, occupancy->blocks_per_sm);
+        text_printf(
+            &words,
+            "%lld of %s fit on the GPU at once, which fill %lld of its %lld places for blocks",
+            (long long)(blocks / launch_cluster_blocks(launch)), dim3_figure(launch->cluster).text,
+            (long long)blocks, (long long)occupancy->blocks_per_sm * hardware->gpu.sm_count);
+    }
+    if (launch->cluster.x) phrase_row("Clusters", &words, out);
 
     if (launch->required_block.x)
         text_printf(&words, "the kernel requires blocks of %s",

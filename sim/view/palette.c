@@ -17,6 +17,8 @@ static const Look looks[STALL_COUNT] = {
     [STALL_DRAIN] = {"drain", "d", 0xcfcfcf, 247},
     [STALL_SLEEPING] = {"sleeping", "z", 0x44aa99, 73},
     [STALL_IMC_MISS] = {"constant miss", "c", 0x0b7a4b, 28},
+    [STALL_GMMA] = {"GMMA", "w", 0xb8860b, 136},
+    [STALL_TEX_THROTTLE] = {"texture throttle", "t", 0x9c7fd6, 140},
 };
 
 Look stall_look(Stall stall) {

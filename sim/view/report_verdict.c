@@ -88,6 +88,10 @@ static const Bottleneck stalls[] = {
      "outgrows the instruction cache."},
     {"imc_miss", NULL,
      "Operands miss the constant cache; fewer constants, or more work on each, would help."},
+    {"gmma", NULL,
+     "Warps wait for the rest of their warpgroup before a wgmma; even out their work."},
+    {"tex_throttle", NULL,
+     "The texture unit's queue is full; fetch wider texels, or use plain loads."},
     {"drain", NULL, "Warps hold their slots while their stores finish; give each more work."},
 };
 

@@ -23,6 +23,8 @@ export const HATCHES = {
   no_instruction: 45,
   sleeping: 135,
   imc_miss: 45,
+  gmma: 90,
+  tex_throttle: 135,
 };
 
 const HATCH_COLOUR = "#ffffff70";

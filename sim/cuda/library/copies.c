@@ -1,6 +1,7 @@
 #include "cuda/library/copies.h"
 
 #include "cuda/library/modules.h"
+#include "cuda/library/textures.h"
 
 #include <string.h>
 
@@ -102,11 +103,18 @@ static Rows rows_at(PitchedPointer pitched, Extent3 position) {
                   pitched.pitch, layer};
 }
 
+// With an array, widths count its texels.
 Copy copy_of_3d(const Copy3D *parameters) {
-    return (Copy){.to = rows_at(parameters->to, parameters->to_position),
-                  .from = rows_at(parameters->from, parameters->from_position),
-                  .extent = parameters->extent,
-                  .direction = parameters->direction};
+    Copy3D own = *parameters;
+    const Array *from = own.from_array, *to = own.to_array, *either = from ? from : to;
+    size_t texel = either ? channels_bytes(&either->channels) : 1;
+    if (from) own.from = from->memory, own.from_position.width *= texel;
+    if (to) own.to = to->memory, own.to_position.width *= texel;
+    own.extent.width *= texel;
+    return (Copy){.to = rows_at(own.to, own.to_position),
+                  .from = rows_at(own.from, own.from_position),
+                  .extent = own.extent,
+                  .direction = own.direction};
 }
 
 Copy set_of_rows(void *to, size_t pitch, uint32_t pattern, uint32_t pattern_bytes, size_t elements,

@@ -40,3 +40,5 @@ API CudaStatus cudaMemcpyAsync(void *to, const void *from, size_t bytes, Directi
                                Stream *stream);
 API CudaStatus cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t from_pitch,
                             size_t width, size_t height, Direction direction);
+API CudaStatus cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                                 size_t width, size_t height, Direction direction, Stream *stream);

@@ -83,7 +83,7 @@ API CudaStatus cudaGraphAddHostNode(Node **node, Graph *graph, Node *const *afte
 API CudaStatus cudaGraphAddKernelNode(Node **node, Graph *graph, Node *const *after, size_t count,
                                       const Invocation *invocation) {
     Work work;
-    CudaStatus status = launch_work(invocation, false, &work);
+    CudaStatus status = launch_work(invocation, (Manner){0}, &work);
     if (status != CUDA_OK) return noted(status);
     status = add_node(node, graph, after, count, work);
     free((void *)work.details);
@@ -92,7 +92,7 @@ API CudaStatus cudaGraphAddKernelNode(Node **node, Graph *graph, Node *const *af
 
 API CudaStatus cudaGraphKernelNodeSetParams(Node *node, const Invocation *invocation) {
     Work work;
-    CudaStatus status = node ? launch_work(invocation, false, &work) : CUDA_INVALID_VALUE;
+    CudaStatus status = node ? launch_work(invocation, (Manner){0}, &work) : CUDA_INVALID_VALUE;
     if (status != CUDA_OK) return noted(status);
     node_set(node, work);
     free((void *)work.details);

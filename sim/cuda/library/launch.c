@@ -2,6 +2,7 @@
 #include "cuda/library/launch.h"
 
 #include "cuda/library/modules.h"
+#include "cuda/library/textures.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +17,7 @@ static CudaStatus perform_launch(const void *details) {
     const PackedLaunch *launch = details;
     Message message = {
         .question = ASK_LAUNCH, .tail_bytes = launch->argument_bytes, .launch = launch->facts};
+    message.launch.textures = textures_table();
     char *output = NULL;
     CudaStatus status = ask(&message, launch->arguments, &output);
     if (status == CUDA_OK) kernel_ended((CudaStatus)message.number, output, message.tail_bytes);
@@ -36,25 +38,27 @@ static bool pack_buffer(void **extra, PackedLaunch *launch) {
     return true;
 }
 
-static LaunchFacts facts_of(const Function *function, Size3 grid, Size3 block,
-                            size_t dynamic_smem) {
+LaunchFacts launch_facts(const Function *function, Size3 grid, Size3 block, size_t dynamic_smem) {
     return (LaunchFacts){.kernel = function->facts.kernel,
                          .grid = {grid.x, grid.y, grid.z},
                          .block = {block.x, block.y, block.z},
                          .dynamic_smem = dynamic_smem,
                          .most_dynamic_smem = (uint64_t)function->most_dynamic_smem,
-                         .carveout_pct = function_carveout(function)};
+                         .carveout_pct = function_carveout(function),
+                         .allows_large_clusters = function->allows_large_clusters};
 }
 
-CudaStatus launch_work(const Invocation *invocation, bool cooperative, Work *work) {
+CudaStatus launch_work(const Invocation *invocation, Manner manner, Work *work) {
     Function *function = NULL;
     CudaStatus status = function_find(invocation->function, &function);
     if (status != CUDA_OK) return status;
     size_t bytes = sizeof(PackedLaunch) + function->facts.argument_bytes;
     PackedLaunch *launch = alloc_zeroed(1, bytes);
     launch->facts =
-        facts_of(function, invocation->grid, invocation->block, invocation->dynamic_smem);
-    launch->facts.cooperative = cooperative;
+        launch_facts(function, invocation->grid, invocation->block, invocation->dynamic_smem);
+    launch->facts.cooperative = manner.cooperative;
+    memcpy(launch->facts.cluster, manner.cluster.x ? (void *)&manner.cluster : function->cluster,
+           sizeof manner.cluster);
     launch->argument_bytes = function->facts.argument_bytes;
     for (size_t i = 0; invocation->arguments && i < function->parameter_count; i++)
         memcpy(launch->arguments + function->parameters[i].offset, invocation->arguments[i],
@@ -67,40 +71,38 @@ CudaStatus launch_work(const Invocation *invocation, bool cooperative, Work *wor
     return CUDA_OK;
 }
 
-static CudaStatus launch_in(Stream *stream, Invocation invocation, bool cooperative) {
+CudaStatus launch_in(Stream *stream, Invocation invocation, Manner manner) {
     Work work;
-    CudaStatus status = launch_work(&invocation, cooperative, &work);
+    CudaStatus status = launch_work(&invocation, manner, &work);
     if (status != CUDA_OK) return noted(status);
     status = submit(stream, work);
     free((void *)work.details);
     return status;
 }
 
-static uint32_t narrowed(size_t bytes) {
-    return bytes > UINT32_MAX ? UINT32_MAX : (uint32_t)bytes;
-}
-
 API CudaStatus cudaLaunchKernel(const void *function, Size3 grid, Size3 block, void **arguments,
                                 size_t dynamic_smem, Stream *stream) {
     return launch_in(stream,
                      (Invocation){function, grid, block, narrowed(dynamic_smem), arguments, NULL},
-                     false);
+                     (Manner){0});
 }
 
 // CUDA 13 and the driver have no error of its own for a size that is out of range.
-static CudaStatus as_value_error(CudaStatus status) {
+CudaStatus launch_value_error(CudaStatus status) {
     return noted(status == CUDA_INVALID_CONFIGURATION ? CUDA_INVALID_VALUE : status);
 }
 
 API CudaStatus __cudaLaunchKernel(const void *function, Size3 grid, Size3 block, void **arguments,
                                   size_t dynamic_smem, Stream *stream) {
-    return as_value_error(cudaLaunchKernel(function, grid, block, arguments, dynamic_smem, stream));
+    return launch_value_error(
+        cudaLaunchKernel(function, grid, block, arguments, dynamic_smem, stream));
 }
 
 API CudaStatus cudaLaunchCooperativeKernel(const void *function, Size3 grid, Size3 block,
                                            void **arguments, size_t dynamic_smem, Stream *stream) {
-    return launch_in(
-        stream, (Invocation){function, grid, block, narrowed(dynamic_smem), arguments, NULL}, true);
+    return launch_in(stream,
+                     (Invocation){function, grid, block, narrowed(dynamic_smem), arguments, NULL},
+                     (Manner){.cooperative = true});
 }
 
 API CudaStatus cuLaunchKernel(const void *function, unsigned grid_x, unsigned grid_y,
@@ -109,7 +111,7 @@ API CudaStatus cuLaunchKernel(const void *function, unsigned grid_x, unsigned gr
                               void **extra) {
     Invocation invocation = {function, {grid_x, grid_y, grid_z}, {x, y, z}, dynamic_smem, arguments,
                              extra};
-    return as_value_error(launch_in(stream, invocation, false));
+    return launch_value_error(launch_in(stream, invocation, (Manner){0}));
 }
 
 API CudaStatus cuLaunchCooperativeKernel(const void *function, unsigned grid_x, unsigned grid_y,
@@ -119,55 +121,25 @@ API CudaStatus cuLaunchCooperativeKernel(const void *function, unsigned grid_x, 
                                        arguments, dynamic_smem, stream);
 }
 
-typedef struct LaunchAttribute {
-    int id, padding;
-    int32_t value[16];
-} LaunchAttribute;
-
-typedef struct LaunchConfig {
+typedef struct Sizes {
     Size3 grid, block;
     size_t dynamic_smem;
     Stream *stream;
-    const LaunchAttribute *attributes;
-    unsigned attribute_count;
-} LaunchConfig;
-
-API CudaStatus cudaLaunchKernelExC(const LaunchConfig *config, const void *function,
-                                   void **arguments) {
-    // The last two only allow a kernel to start sooner.
-    enum { IGNORED = 0, COOPERATIVE = 2, CLUSTER = 4, MAY_OVERLAP = 6, PRIORITY = 8 };
-    bool cooperative = false;
-    for (unsigned i = 0; i < config->attribute_count; i++) {
-        int id = config->attributes[i].id;
-        const int32_t *value = config->attributes[i].value;
-        if (id == COOPERATIVE)
-            cooperative = value[0];
-        else if (id == CLUSTER && (value[0] > 1 || value[1] > 1 || value[2] > 1))
-            refuse("cudaLaunchKernelEx with a cluster");
-        else if (id != IGNORED && id != CLUSTER && id != MAY_OVERLAP && id != PRIORITY)
-            stop("the program called cudaLaunchKernelEx with attribute %d, which smsim does not "
-                 "offer",
-                 id);
-    }
-    return launch_in(config->stream,
-                     (Invocation){function, config->grid, config->block,
-                                  narrowed(config->dynamic_smem), arguments, NULL},
-                     cooperative);
-}
+} Sizes;
 
 // <<<...>>> pushes its sizes before the arguments are worked out, which may launch kernels too.
-static _Thread_local LIST(LaunchConfig) pushed;
+static _Thread_local LIST(Sizes) pushed;
 
 API unsigned __cudaPushCallConfiguration(Size3 grid, Size3 block, size_t dynamic_smem,
                                          Stream *stream) {
-    *LIST_PUSH(pushed) = (LaunchConfig){grid, block, dynamic_smem, stream, NULL, 0};
+    *LIST_PUSH(pushed) = (Sizes){grid, block, dynamic_smem, stream};
     return 0;
 }
 
 API CudaStatus __cudaPopCallConfiguration(Size3 *grid, Size3 *block, size_t *dynamic_smem,
                                           Stream **stream) {
     if (!pushed.count) return noted(CUDA_INVALID_CONFIGURATION);
-    const LaunchConfig *config = &pushed.items[--pushed.count];
+    const Sizes *config = &pushed.items[--pushed.count];
     *grid = config->grid;
     *block = config->block;
     *dynamic_smem = config->dynamic_smem;
@@ -179,10 +151,16 @@ typedef struct FunctionAttributes {
     size_t static_smem, constant_bytes, local_bytes;
     int max_threads, regs, ptx_version, binary_version, caches_in_l1, most_dynamic_smem,
         carveout_pct;
-    int of_clusters[6], reserved[16];
+    int needs_cluster, cluster[3], cluster_policy, allows_large_clusters, reserved[16];
 } FunctionAttributes;
 
-enum { MOST_DYNAMIC_SMEM = 8, CARVEOUT = 9 };
+enum {
+    MOST_DYNAMIC_SMEM = 8,
+    CARVEOUT = 9,
+    CLUSTER_WIDTH = 11,
+    LARGE_CLUSTERS = 14,
+    CLUSTER_POLICY = 15
+};
 
 API CudaStatus cudaFuncGetAttributes(FunctionAttributes *attributes, const void *handle) {
     Function *function = NULL;
@@ -197,7 +175,11 @@ API CudaStatus cudaFuncGetAttributes(FunctionAttributes *attributes, const void 
                                        .ptx_version = (int)facts->ptx_architecture,
                                        .binary_version = (int)facts->architecture,
                                        .most_dynamic_smem = function->most_dynamic_smem,
-                                       .carveout_pct = function->carveout_pct};
+                                       .carveout_pct = function->carveout_pct,
+                                       .needs_cluster = facts->cluster[0] != 0,
+                                       .allows_large_clusters = function->allows_large_clusters};
+    memcpy(attributes->cluster, facts->cluster[0] ? facts->cluster : function->cluster,
+           sizeof attributes->cluster);
     return CUDA_OK;
 }
 
@@ -213,8 +195,14 @@ API CudaStatus cuFuncGetAttribute(int *value, unsigned which, const void *handle
                           all.binary_version,
                           all.caches_in_l1,
                           all.most_dynamic_smem,
-                          all.carveout_pct};
-    if (which >= COUNT_OF(values)) refuse("cuFuncGetAttribute for clusters");
+                          all.carveout_pct,
+                          all.needs_cluster,
+                          all.cluster[0],
+                          all.cluster[1],
+                          all.cluster[2],
+                          all.allows_large_clusters,
+                          all.cluster_policy};
+    if (which >= COUNT_OF(values)) return CUDA_INVALID_VALUE;
     *value = values[which];
     return status;
 }
@@ -223,14 +211,17 @@ API CudaStatus cudaFuncSetAttribute(const void *handle, int which, int value) {
     Function *function = NULL;
     CudaStatus status = function_find(handle, &function);
     if (status != CUDA_OK) return noted(status);
-    if (which > CARVEOUT) refuse("cudaFuncSetAttribute for clusters");
     int64_t room =
         device_facts()->attributes[SHARED_PER_BLOCK_OPT_IN] - function->facts.static_smem;
     if (which == MOST_DYNAMIC_SMEM && value >= 0 && value <= room)
         function->most_dynamic_smem = value;
     else if (which == CARVEOUT && value >= -1 && value <= 100)
         function->carveout_pct = value;
-    else
+    else if (which >= CLUSTER_WIDTH && which < LARGE_CLUSTERS && value >= 0)
+        function->cluster[which - CLUSTER_WIDTH] = (uint32_t)value;
+    else if (which == LARGE_CLUSTERS)
+        function->allows_large_clusters = value;
+    else if (which != CLUSTER_POLICY) // which is only a preference
         return noted(CUDA_INVALID_VALUE);
     return CUDA_OK;
 }
@@ -249,8 +240,8 @@ API CudaStatus cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const 
     if (status != CUDA_OK) return noted(status);
     Message message = {.question = ASK_OCCUPANCY,
                        .launch =
-                           facts_of(function, (Size3){1, 1, 1}, (Size3){(uint32_t)threads, 1, 1},
-                                    narrowed(dynamic_smem))};
+                           launch_facts(function, (Size3){1, 1, 1},
+                                        (Size3){(uint32_t)threads, 1, 1}, narrowed(dynamic_smem))};
     status = ask(&message, NULL, NULL);
     *blocks = (int)message.number;
     return noted(status);

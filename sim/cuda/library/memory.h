@@ -18,6 +18,7 @@ bool memory_holds(Range range); // within one allocation
 void memory_share(Range range); // maps it at its own address
 
 API CudaStatus cudaMalloc(void **pointer, size_t bytes);
+API CudaStatus cudaFree(void *pointer);
 API CudaStatus cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height);
 
 typedef struct Extent3 {

@@ -14,6 +14,8 @@ typedef struct Function {
     ParameterFacts *parameters;
     size_t parameter_count;
     int most_dynamic_smem, carveout_pct;
+    uint32_t cluster[3]; // as its attributes require, or zeros
+    bool allows_large_clusters;
 } Function;
 
 // The handle is the kernel's host function, or a Function itself.

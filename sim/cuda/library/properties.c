@@ -5,7 +5,7 @@
 
 typedef enum Width { INT, SIZE, INT_BEFORE_13 } Width;
 
-// One member, or a run of members that are all 0, such as the limits of textures.
+// One member, or a run of members that are all 0, such as the limits of surfaces.
 typedef struct Member {
     Width width;
     Attribute attribute;
@@ -41,8 +41,17 @@ static const Member members[] = {
     ZEROS(INT_BEFORE_13, 1),
     ZEROS(INT, 1),
     AN(INT, CAN_MAP_HOST_MEMORY),
-    ZEROS(INT_BEFORE_13, 2),
-    ZEROS(INT, 39),
+    ZEROS(INT_BEFORE_13, 1),
+    AN(INT, TEXTURE_1D_WIDTH),
+    ZEROS(INT, 1),
+    ZEROS(INT_BEFORE_13, 1),
+    AN(INT, TEXTURE_2D_WIDTH),
+    AN(INT, TEXTURE_2D_HEIGHT),
+    ZEROS(INT, 7),
+    AN(INT, TEXTURE_3D_WIDTH),
+    AN(INT, TEXTURE_3D_HEIGHT),
+    AN(INT, TEXTURE_3D_DEPTH),
+    ZEROS(INT, 25),
     AN(SIZE, SURFACE_ALIGNMENT),
     AN(INT, CONCURRENT_KERNELS),
     ZEROS(INT, 5),
@@ -74,7 +83,9 @@ static const Member members[] = {
     AN(INT, HOST_REGISTER),
     ZEROS(INT, 3),
     AN(INT, MEMORY_POOLS),
-    ZEROS(INT, 71),
+    ZEROS(INT, 6),
+    AN(INT, CLUSTER_LAUNCH),
+    ZEROS(INT, 64),
 };
 
 enum { TOTAL_MEMORY_OFFSET = 288 };

@@ -160,7 +160,7 @@ static bool decode_special(Decoder *decoder, int words) {
         {"SR_GLOBALTIMERLO", SPECIAL_NANOSECONDS, 0},
         {"SR_GLOBALTIMERHI", SPECIAL_NANOSECONDS_HIGH, 0},
         {"SRZ", SPECIAL_NUMBER, 0},
-        {"SR_CgaCtaId", SPECIAL_NUMBER, 0},
+        {"SR_CgaCtaId", SPECIAL_RANK, 0},
         {"SR_CgaSize", SPECIAL_NUMBER, 0},   // chooses the constants of a launch without clusters
         {"SR_LMEMHIOFF", SPECIAL_NUMBER, 0}, // the lowest that a stack may reach
         {"SR_SWINLO", SPECIAL_NUMBER, 0},
@@ -179,6 +179,8 @@ static bool decode_special(Decoder *decoder, int words) {
         if (!cursor_is(name, specials[i].name)) continue;
         op->selector = specials[i].special;
         op->sources[0].number = specials[i].number;
+        if (cursor_is(name, "SR_CgaSize") && decoder->program->workload.launch.cluster.x)
+            op->excuse = "clusters are modelled for sm_90 only";
         return true;
     }
     op->excuse =
@@ -229,7 +231,7 @@ static bool decode_brackets(Decoder *decoder) {
         return false;
     op->selector = (uint8_t)brackets->bank;
     op->address.offset = (int32_t)brackets->integer;
-    // With one block to a cluster, distributed shared memory (.D) is the block's own.
+    op->crosses_blocks = statement_has(statement, "D");
     op->space = statement_has(statement, "G") ? SPACE_GLOBAL
                 : op_has(op, FLAG_L)          ? SPACE_LOCAL
                                               : SPACE_SHARED;

@@ -68,6 +68,8 @@ bool decode_control(Decoder *decoder) {
     Op *op = decoder->op;
     bool names_barrier = false;
     if (op->excuse) return decode_refusal(decoder, "is not modelled with these modifiers");
+    // This sleep ends with the phase of an mbarrier, for which the try_wait around it waits too.
+    if (statement_has(decoder->statement, "SYNCS")) op->action = ACTION_YIELD;
     if (op->action == ACTION_YIELD) return true;
     if (!decode_terms(decoder, &names_barrier)) return false;
     switch (op->action) {

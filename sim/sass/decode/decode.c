@@ -57,10 +57,16 @@ static bool decode_form(Decoder *decoder) {
     if (decoder->opcode->form == FORM_IGNORED) return true;
     if (!decoder->statement->understood) return false;
     decode_modifiers(decoder);
+    if (action_is_delegated(decoder->op->action) && decoder->op->excuse)
+        return decode_refusal(decoder, "is not modelled with these modifiers");
     switch (decoder->opcode->form) {
     case FORM_MEMORY: return decode_memory(decoder);
     case FORM_TENSOR: return decode_tensor(decoder);
     case FORM_CONTROL: return decode_control(decoder);
+    case FORM_MBARRIER: return decode_mbarrier(decoder);
+    case FORM_BULK: return decode_bulk(decoder);
+    case FORM_WARPGROUP: return decode_warpgroup(decoder);
+    case FORM_TEXTURE: return decode_texture(decoder);
     default: return decode_arithmetic(decoder);
     }
 }
@@ -105,6 +111,9 @@ static Decoder decode_statement(Program *program, const Hardware *hardware,
         refuse(op, opcode_excuse(statement->opcode));
     else if (!decode_form(&decoder))
         refuse(op, "is not modelled with these operands");
+    else if (op->action == ACTION_UNSUPPORTED || (action_is_delegated(op->action) && op->excuse))
+        refuse(op, op->action == ACTION_UNSUPPORTED ? op->excuse
+                                                    : "is not modelled with these operands");
     if (statement->payload_lost && !op->excuse)
         op->excuse = "only the encoding has the bits of its NaN; " HOW_TO_LIST;
     if (needs_missing_rounding_mode(op) && !op->excuse)

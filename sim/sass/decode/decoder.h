@@ -19,6 +19,7 @@ typedef struct Decoder {
     Cursor unknown_modifier;
     const Term *sources[MAX_SOURCES]; // what each of the op's came from, or NULL
     int64_t tensor_products;          // multiply-adds of the whole warp
+    ConstantSource constant;          // that no term shows as one
     int tensor_bits;                  // of each factor
 } Decoder;
 
@@ -32,6 +33,9 @@ bool decode_result(Decoder *decoder, const Term *term, int words);
 bool decode_condition(Decoder *decoder, const Term *term);
 bool decode_verdict(Decoder *decoder, const Term *term);
 
+// So many registers from this number on, as the next source.
+bool decode_registers_from(Decoder *decoder, int first, int words);
+
 // Makes the instruction an error to reach. Returns true.
 bool decode_refusal(Decoder *decoder, const char *excuse);
 
@@ -43,6 +47,16 @@ bool decode_arithmetic(Decoder *decoder);
 bool decode_tensor(Decoder *decoder);
 bool decode_memory(Decoder *decoder);
 bool decode_control(Decoder *decoder);
+bool decode_mbarrier(Decoder *decoder);
+bool decode_bulk(Decoder *decoder);
+bool decode_warpgroup(Decoder *decoder);
+bool decode_texture(Decoder *decoder);
+
+// memory.c
+bool decode_address(Decoder *decoder, const Term *term, bool wide, Address *address);
+
+// tensor.c: the types of the sums and of the factors.
+void decode_tensor_types(Decoder *decoder);
 
 // rate.c. The pipe, work and FLOPs of math.
 void rate_statement(const Decoder *decoder, Instruction *record);

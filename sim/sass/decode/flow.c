@@ -160,6 +160,27 @@ static void visit_computation(Follower *follower, uint32_t index) {
     }
 }
 
+static void visit_delegated(Follower *follower, uint32_t index) {
+    const Op *op = &follower->question->ops[index];
+    FlowAnswer *answer = follower->answer;
+    Locations locations;
+    op_steering(op, &locations);
+    Facts address = read_locations(follower, op, &locations), result = {0};
+    note(address, index, &answer->addresses, answer->first_address);
+    if (op->action == ACTION_BULK && op->selector == BULK_LOAD)
+        flow_memory_store(&follower->memory, op, 0,
+                          contents_of(follower->question, address.points));
+    if (op->action == ACTION_BULK && bulk_writes_global(op->selector))
+        answer->written |= address.points;
+    if (op->action == ACTION_PRODUCT) {
+        op_inputs(op, &locations);
+        result = facts_join(read_locations(follower, op, &locations), follower->memory.shared.all);
+    }
+    op_outputs(op, &locations);
+    for (int i = 0; i < locations.count; i++)
+        write_location(follower, op, locations.items[i], result);
+}
+
 // What the function leaves alone keeps this caller's facts, and not those of all its callers.
 static void visit_call(Follower *follower, const Op *op) {
     const Callee *callee = follower->joins[op->target].callee;
@@ -219,6 +240,8 @@ static void sweep(Follower *follower) {
             note(follower->now.at[FIRST_PREDICATE + op->guard.index], i, &answer->branches,
                  answer->first_branch);
             visit_access(follower, i);
+        } else if (action_is_delegated(op->action)) {
+            visit_delegated(follower, i);
         } else if (op->action == ACTION_COMPUTE || op->action == ACTION_SAVE) {
             visit_computation(follower, i);
         } else {

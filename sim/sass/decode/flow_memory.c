@@ -35,7 +35,7 @@ static int cell_of(const FlowMemory *memory, const Op *op, int word) {
 }
 
 static bool reaches(const Op *op, Space space) {
-    if (op->action == ACTION_COPY) return space == SPACE_SHARED;
+    if (op->action == ACTION_COPY || op->action == ACTION_BULK) return space == SPACE_SHARED;
     return op->space == space || op->space == SPACE_GENERIC;
 }
 

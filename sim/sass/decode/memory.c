@@ -1,7 +1,7 @@
 // Loads, stores, atomics and asynchronous copies.
 #include "sass/decode/decoder.h"
 
-static bool decode_address(Decoder *decoder, const Term *term, bool wide, Address *address) {
+bool decode_address(Decoder *decoder, const Term *term, bool wide, Address *address) {
     for (int i = 0; i < term->suffix_count; i++)
         if (!list_has(wide ? "64 U32" : "X4 X8 X16", term->suffixes[i])) return false;
     address->wide = wide;
@@ -79,13 +79,28 @@ static bool decode_halves(Decoder *decoder) {
                   : decode_source(decoder, upper, upper_words));
 }
 
+// "STAS [Ra.64], DATA", where Ra has an address in the cluster's shared memory and the next
+// register that of an mbarrier, which becomes the op's destination.
+static bool decode_signalling(Decoder *decoder, int words) {
+    const Term *terms = decoder->statement->terms;
+    Op *op = decoder->op;
+    if (decoder->statement->term_count != 2 || terms[0].kind != TERM_ADDRESS ||
+        terms[0].number >= ZERO_REGISTER)
+        return false;
+    Term data = terms[0], mbarrier = {.number = data.number + 1, .uniform = ZERO_REGISTER};
+    data.suffix_count = 0;
+    return decode_address(decoder, &data, false, &op->address) &&
+           decode_address(decoder, &mbarrier, false, &op->destination) &&
+           decode_term(decoder, &terms[1], false, words);
+}
+
 bool decode_memory(Decoder *decoder) {
     const Statement *statement = decoder->statement;
     Op *op = decoder->op;
-    if (statement_has(statement, "ARRIVE")) return decode_refusal(decoder, MBARRIER_EXCUSE);
     op->space = (uint8_t)decoder->opcode->space;
     int words = decode_size(decoder), addresses = 0, wanted = op->action == ACTION_COPY ? 2 : 1;
     if (op->bytes == 32) return decode_halves(decoder);
+    if (list_has("STAS REDAS", statement->opcode)) return decode_signalling(decoder, words);
     for (int i = 0; i < statement->term_count; i++) {
         const Term *term = &statement->terms[i];
         bool valid = false;

@@ -73,6 +73,7 @@ void decode_modifiers(Decoder *decoder) {
     Op *op = decoder->op;
     for (int i = 0; i < decoder->statement->modifier_count; i++) {
         Cursor modifier = decoder->statement->modifiers[i];
+        if (op->action == ACTION_PRODUCT && cursor_starts(modifier, "64x")) continue; // its shape
         // One that the opcode's row does not list could change the result in any way.
         if (!list_has(decoder->opcode->modifiers, modifier)) {
             decoder->unknown_modifier = modifier;

@@ -31,13 +31,11 @@ void op_steering(const Op *op, Locations *steering) {
     steering->count = 0;
     if (op->action == ACTION_NONE || op->action == ACTION_COMPUTE) return;
     add_predicate(steering, op->guard.index);
-    if (op->action == ACTION_UNSUPPORTED) return;
+    if (op->action == ACTION_UNSUPPORTED || op->action == ACTION_PRODUCT) return;
     // A barrier's condition is what it counts.
     if (op->action != ACTION_BARRIER) add_conditions(steering, op);
-    if (!action_is_access(op->action)) {
-        add_sources(steering, op);
-        return;
-    }
+    int sources = action_is_access(op->action) ? 0 : op->source_count - op_stores_texels(op);
+    for (int i = 0; i < sources; i++) add_value(steering, &op->sources[i]);
     add_value(steering, &op->address.base);
     add_value(steering, &op->address.uniform);
     add_value(steering, &op->destination.base);

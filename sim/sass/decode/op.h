@@ -15,6 +15,13 @@ typedef enum Action {
     ACTION_ATOMIC,
     ACTION_COPY,
 
+    ACTION_MBARRIER,
+    ACTION_BULK,
+    ACTION_PRODUCT, // wgmma
+    ACTION_TEXTURE, // or a surface
+    ACTION_RESIZE,  // setmaxnreg
+    ACTION_MEET,    // of a warpgroup or a cluster, which changes no value
+
     ACTION_BRANCH,
     ACTION_CALL,
     ACTION_RETURN,
@@ -35,6 +42,11 @@ static inline bool action_is_access(Action action) {
     return action >= ACTION_LOAD && action <= ACTION_COPY;
 }
 
+// It goes to a unit of its own, and has a file of its own in execute/.
+static inline bool action_is_delegated(Action action) {
+    return action >= ACTION_MBARRIER && action <= ACTION_MEET;
+}
+
 // The modifiers that execution asks about.
 // clang-format off
 #define FLAG_NAMES(F) \
@@ -44,7 +56,8 @@ static inline bool action_is_access(Action action) {
     F(ALL) F(UP) F(DOWN) F(BFLY) F(DIV) F(CONV) F(EXCLUSIVE) F(COLLECTIVE) F(CLEAR) \
     F(ARV) F(RED) F(ZFILL) F(MT88) F(H_AND) F(RCP) F(RSQ) F(SQRT) F(EX2) F(LG2) \
     F(SIN) F(COS) F(TANH) F(RCP64H) F(RSQ64H) F(XORSIGN) F(SATFINITE) F(ISAT) \
-    F(MINABS) F(MAXABS) F(U4TO8) F(ABS)
+    F(MINABS) F(MAXABS) F(U4TO8) F(ABS) F(ARRIVE) F(OPTOUT) F(TMASK) F(TRYWAIT) \
+    F(MULTICAST) F(TRAP) F(IGN)
 // clang-format on
 
 typedef enum Flag {
@@ -113,6 +126,7 @@ typedef enum Special {
     SPECIAL_LESS_EQUAL_MASK,
     SPECIAL_GREATER_MASK,
     SPECIAL_GREATER_EQUAL_MASK,
+    SPECIAL_RANK, // in its cluster
     SPECIAL_SM,
     SPECIAL_WARP_SLOT,
     SPECIAL_CYCLES,
@@ -138,15 +152,50 @@ typedef enum Service {
 enum { FIRST_ARGUMENT_REGISTER = 4, HEAP_ALIGNMENT = 16 };
 
 // D = A x B + C, where A has `rows` rows of `depth`, and B has 8 columns.
-enum { MAX_TENSOR_DEPTH = 256, MAX_FRAGMENT_WORDS = 16 };
+enum { MAX_TENSOR_DEPTH = 256, MAX_FRAGMENT_WORDS = 16, MAX_SUM_WORDS = 128 };
 typedef struct Tensor {
     uint16_t depth;
     uint8_t rows;
     uint8_t factors[2], bits;        // each a Type, and the room that an element takes
     uint8_t scale_type, scale_count; // the scales along each row of A and column of B, if any
     bool sparse;                     // half of A is stored
-    bool transposed[2];              // A by columns and B by rows, which only Volta's form allows
+    bool transposed[2];              // A by columns and B by rows, in Volta's form and in wgmma
+    uint16_t columns;                // of wgmma
+    bool negated;                    // likewise
 } Tensor;
+
+// The `selector` of ACTION_MBARRIER, whose first source is a count, a state or a phase.
+typedef enum MbarrierForm {
+    MBARRIER_INIT,
+    MBARRIER_TEST,
+    MBARRIER_ARRIVE,        // once; the next three change the count of bytes instead
+    MBARRIER_EXPECT,        // the source's bytes
+    MBARRIER_EXPECT_ONE,    // for MBARRIER_LATER_BYTE
+    MBARRIER_COMPLETE,      // the source's bytes
+    MBARRIER_ARRIVE_EXPECT, // the first two at once
+    MBARRIER_ARRIVE_MANY,   // as often as the source says
+    MBARRIER_LATER_ARRIVAL, // these two: once the thread's cp.async have landed
+    MBARRIER_LATER_BYTE,
+} MbarrierForm;
+
+// ACTION_BULK has a BulkKind as its `selector`, and these sources.
+enum {
+    BULK_IN_SHARED, // its address there; for a load, the mbarrier's too; then a tensor's
+                    // coordinates
+    BULK_IN_GLOBAL, // the address of the data or of the tensor map; else of the source in shared
+                    // memory
+    BULK_EXTRA,     // in its halves, the bytes over 16 unless there is a map, and the ranks of a
+                    // multicast
+};
+
+// ACTION_TEXTURE has its handle and its coordinates as sources, with a layer before them and a
+// surface's data after. Its `selector` has a bit for each component that it returns.
+typedef struct Shape {
+    uint8_t dimensions; // also of a tensor copy
+    bool layered;
+    bool samples;   // its coordinates are reals
+    bool addresses; // a surface, whose x counts bytes
+} Shape;
 
 // Where F2FP finds its one or two numbers. A further source fills the rest of the result.
 typedef enum Packing { PACKING_TWO_SOURCES, PACKING_ONE_SOURCE, PACKING_PAIR } Packing;
@@ -176,7 +225,9 @@ struct Op {
     bool moves_values; // an access whose data can reach an address or a branch
     bool uniform;      // writes uniform registers or predicates
     bool crosses_lanes;
-    bool matrices; // LDSM or STSM
+    bool crosses_blocks; // QSPC: the shared memory of the whole cluster counts
+    bool reduces;        // a bulk copy that combines its data with what is there
+    bool matrices;       // LDSM or STSM
     uint8_t source_count, condition_count, verdict_count;
     uint8_t rounding;          // a Rounding
     uint8_t type, source_type; // each a Type
@@ -196,6 +247,7 @@ struct Op {
     uint8_t verdicts[MAX_PREDICATES];     // written
     Address address, destination;
     Tensor tensor;
+    Shape shape;
 };
 
 static inline bool op_has(const Op *op, Flag flag) {
@@ -204,6 +256,16 @@ static inline bool op_has(const Op *op, Flag flag) {
 
 static inline bool op_is_guarded(const Op *op) {
     return op->guard.index != TRUE_PREDICATE || op->guard.inverted;
+}
+
+// STAS and REDAS, which tell an mbarrier of their bytes.
+static inline bool op_stores_and_signals(const Op *op) {
+    return (op->action == ACTION_STORE || op->action == ACTION_ATOMIC) &&
+           value_is_register(&op->destination.base);
+}
+
+static inline bool op_stores_texels(const Op *op) {
+    return op->action == ACTION_TEXTURE && !op->selector;
 }
 
 // LDC and its kin, with a register within the brackets.
@@ -223,7 +285,7 @@ enum { FIRST_PREDICATE = REGISTER_COUNT, LOCATION_COUNT = FIRST_PREDICATE + PRED
 
 typedef struct Locations {
     int count;
-    uint16_t items[MAX_SOURCES * MAX_FRAGMENT_WORDS + 2 * MAX_PREDICATES];
+    uint16_t items[MAX_SUM_WORDS + 2 * MAX_FRAGMENT_WORDS];
 } Locations;
 
 void op_inputs(const Op *op, Locations *inputs);     // of its results, or of what it stores

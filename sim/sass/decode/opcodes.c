@@ -20,6 +20,11 @@
         name, FORM_CONTROL, ACTION_##action, OP_##operation, PIPE_##pipe, COMPUTE_NOTHING,         \
             TYPE_U32, "", modifiers, 0, 0                                                          \
     }
+#define UNIT(name, form, action, operation, pipe, type, modifiers)                                 \
+    {                                                                                              \
+        name, FORM_##form, ACTION_##action, OP_##operation, PIPE_##pipe, COMPUTE_NOTHING,          \
+            TYPE_##type, "", modifiers, 0, 0                                                       \
+    }
 #define IGNORED(name, operation)                                                                   \
     {                                                                                              \
         name, FORM_IGNORED, ACTION_NONE, OP_##operation, PIPE_CONTROL, COMPUTE_NOTHING, TYPE_NONE, \
@@ -43,8 +48,12 @@
 #define CACHE_HINTS "U EF EN EL EU LU NA LTC64B LTC128B LTC256B EFL2 ENL2 ELL2 "
 #define ACCESSES SIZES ORDERING CACHE_HINTS "E 256 "
 #define VECTORS "F16x2 F16x4 F16x8 BF16x2 BF16x4 BF16x8 F32x2 F32x4 "
-#define ATOMICS VECTORS "F32 F64 RN FTZ ADD MIN MAX INC DEC AND OR XOR EXCH CAS CAST SPIN POPC"
+#define ATOMICS                                                                                    \
+    VECTORS "F32 F64 RN FTZ ADD MIN MAX INC DEC AND OR XOR EXCH CAS CAST SPIN POPC ARRIVE"
 #define MATRICES "16 M88 MT88 2 4"
+#define BOXES "1D 2D 3D 4D 5D "
+#define REDUCTIONS WORDS PAIRS REALS "RN FTZ ADD MIN MAX INC DEC AND OR XOR "
+#define SURFACES SIZES ORDERING "D BA 1D 2D 3D 1D_ARRAY 2D_ARRAY TRAP IGN"
 
 // clang-format off
 static const Opcode opcodes[] = {
@@ -159,7 +168,32 @@ static const Opcode opcodes[] = {
     MEMORY("REDG",   ATOMIC, REDUCE,     GLOBAL, GLOBAL,  ACCESSES ATOMICS),
     MEMORY("LDGSTS", COPY,   ASYNC_COPY, GLOBAL, GLOBAL,  ACCESSES "BYPASS ACCESS ZFILL"),
 
-    CONTROL("BRA",       BRANCH,     BRANCH,     CONTROL, "U DIV CONV INC DEC"),
+    MEMORY("STAS",   STORE,  STORE,      MIO,    SHARED,  SIZES),
+    MEMORY("REDAS",  ATOMIC, REDUCE,     MIO,    SHARED,  SIZES ATOMICS),
+
+    UNIT("SYNCS",        MBARRIER,  MBARRIER, SIGNAL,         MIO,     U32,  "EXCH 64 PHASECHK ARRIVE TRANS64 TRYWAIT RED OPTOUT TMASK A1T0 A0TR A0T1 A0TX ART0 CCTL IV IVALL"),
+    UNIT("ARRIVES",      MBARRIER,  MBARRIER, COMMIT,         CONTROL, U32,  "LDGSTSBAR 64 ARVCNT TRANSCNT"),
+    UNIT("UBLKCP",       BULK,      BULK,     BULK_COPY,      CONTROL, U32,  "S G MULTICAST"),
+    UNIT("UBLKRED",      BULK,      BULK,     BULK_COPY,      CONTROL, U32,  REDUCTIONS "S G"),
+    UNIT("UBLKPF",       BULK,      BULK,     BULK_COPY,      CONTROL, U32,  "L2"),
+    UNIT("UTMALDG",      BULK,      BULK,     BULK_COPY,      CONTROL, U32,  BOXES "MULTICAST"),
+    UNIT("UTMASTG",      BULK,      BULK,     BULK_COPY,      CONTROL, U32,  BOXES),
+    UNIT("UTMAREDG",     BULK,      BULK,     BULK_COPY,      CONTROL, U32,  BOXES REDUCTIONS),
+    UNIT("UTMAPF",       BULK,      BULK,     BULK_COPY,      CONTROL, U32,  BOXES "L2"),
+    UNIT("HGMMA",        WARPGROUP, PRODUCT,  PRODUCT,        TENSOR,  F16,  "SP F16 F32 BF16 TF32"),
+    UNIT("QGMMA",        WARPGROUP, PRODUCT,  PRODUCT,        TENSOR,  E4M3, "SP F16 F32 E4M3 E5M2"),
+    UNIT("IGMMA",        WARPGROUP, PRODUCT,  PRODUCT,        TENSOR,  S8,   "SP S8 U8 SAT"),
+    UNIT("BGMMA",        WARPGROUP, PRODUCT,  PRODUCT,        TENSOR,  U1,   "AND POPC"),
+    UNIT("WARPGROUP",    WARPGROUP, MEET,     WARPGROUP,      CONTROL, U32,  "ARRIVE DEPBAR LE"),
+    UNIT("USETMAXREG",   WARPGROUP, RESIZE,   NOP,            CONTROL, U32,  "DEALLOC TRY_ALLOC CTAPOOL"),
+    UNIT("UCGABAR_ARV",  IGNORED,   MEET,     CLUSTER_ARRIVE, CONTROL, U32,  ""),
+    UNIT("UCGABAR_WAIT", IGNORED,   MEET,     CLUSTER_WAIT,   CONTROL, U32,  ""),
+    UNIT("TEX",          TEXTURE,   TEXTURE,  LOAD,           GLOBAL,  U32,  "SCR B LL LZ NDV NODEP"),
+    UNIT("TLD",          TEXTURE,   TEXTURE,  LOAD,           GLOBAL,  U32,  "SCR B LZ NODEP"),
+    UNIT("SULD",         TEXTURE,   TEXTURE,  LOAD,           GLOBAL,  U32,  SURFACES),
+    UNIT("SUST",         TEXTURE,   TEXTURE,  STORE,          GLOBAL,  U32,  SURFACES),
+
+    CONTROL("BRA",       BRANCH,     BRANCH,     CONTROL, "U ANY DIV CONV INC DEC"),
     CONTROL("BRX",       INDIRECT,   BRANCH,     CONTROL, "INC DEC"),
     CONTROL("BRXU",      INDIRECT,   BRANCH,     CONTROL, "U INC DEC"),
     CONTROL("CALL",      CALL,       BRANCH,     CONTROL, "REL ABS NOINC"),
@@ -171,7 +205,7 @@ static const Opcode opcodes[] = {
     CONTROL("BMOV",      SAVE,       NOP,        CONTROL, "32 CLEAR PQUAD"),
     CONTROL("WARPSYNC",  WARPSYNC,   RECONVERGE, CONTROL, "ALL EXCLUSIVE COLLECTIVE"),
     CONTROL("YIELD",     YIELD,      NOP,        CONTROL, ""),
-    CONTROL("NANOSLEEP", SLEEP,      SLEEP,      CONTROL, "RAND WARP"),
+    CONTROL("NANOSLEEP", SLEEP,      SLEEP,      CONTROL, "RAND WARP SYNCS"),
     CONTROL("BAR",       BARRIER,    BARRIER,    MIO,     "SYNC ARV RED POPC AND OR DEFER_BLOCKING"),
 
     IGNORED("NOP", NOP),
@@ -179,6 +213,8 @@ static const Opcode opcodes[] = {
     IGNORED("LDGDEPBAR", COMMIT),
     IGNORED("MEMBAR", FENCE),
     IGNORED("FENCE", NOP),
+    IGNORED("UTMACMDFLUSH", BULK_COMMIT),
+    IGNORED("UTMACCTL", NOP),
     IGNORED("ERRBAR", NOP),
     IGNORED("CGAERRBAR", NOP),
     IGNORED("CCTL", NOP),
@@ -215,14 +251,10 @@ const char *opcode_excuse(Cursor name) {
         const char *opcodes, *excuse;
     } families[] = {
         {"BPT", TRAP_EXCUSE},
-        {"HGMMA IGMMA QGMMA BGMMA WARPGROUP WARPGROUPSET USETMAXREG",
-         "is not modelled: it belongs to the warpgroup instructions (wgmma)"},
-        {"UTMALDG UTMASTG UTMAREDG UTMAPF UTMACCTL UTMACMDFLUSH UBLKCP UBLKRED UBLKPF",
-         "is not modelled: it belongs to the tensor memory accelerator (TMA)"},
-        {"TEX TLD TLD4 TXD TXQ TMML SULD SUST SUATOM SURED SUQUERY",
-         "is not modelled: it belongs to textures and surfaces"},
-        {"SYNCS ARRIVES", MBARRIER_EXCUSE},
-        {"UCGABAR_ARV UCGABAR_WAIT", "is not modelled: it belongs to thread block clusters"},
+        {"UTCHMMA UTCQMMA UTCIMMA UTCOMMA UTCBAR UTCCP UTCSHIFT UTCATOMSWS LDTM STTM",
+         "is not modelled: it belongs to Blackwell's tensor memory (tcgen05)"},
+        {"TLD4 TXD TXQ TMML SUATOM SURED SUQUERY",
+         "is not modelled: of textures and surfaces, only plain reads and writes are"},
     };
     for (size_t i = 0; i < COUNT_OF(families); i++)
         if (list_has(families[i].opcodes, name)) return families[i].excuse;

@@ -21,6 +21,10 @@ typedef enum Form {
     FORM_TENSOR,
     FORM_MEMORY,
     FORM_CONTROL,
+    FORM_MBARRIER,
+    FORM_BULK,
+    FORM_WARPGROUP, // wgmma and all that goes with it
+    FORM_TEXTURE,
     FORM_IGNORED, // only takes time
 } Form;
 
@@ -44,7 +48,6 @@ const Opcode *opcode_find(Cursor name, bool *uniform);
 // Completes "INSTRUCTION ..." for one that is not modelled.
 const char *opcode_excuse(Cursor name);
 #define TRAP_EXCUSE "traps, which ends the kernel with an error; check its arguments"
-#define MBARRIER_EXCUSE "is not modelled: it belongs to cuda::barrier (mbarrier)"
 
 // Whether a list of words with spaces between them has this one.
 bool list_has(const char *list, Cursor word);

@@ -133,3 +133,10 @@ bool decode_refusal(Decoder *decoder, const char *excuse) {
     decoder->op->excuse = excuse;
     return true;
 }
+
+bool decode_registers_from(Decoder *decoder, int first, int words) {
+    Op *op = decoder->op;
+    return op->source_count < MAX_SOURCES &&
+           decode_value(decoder, &(Term){.kind = TERM_REGISTER, .number = first}, words,
+                        &op->sources[op->source_count++]);
+}

@@ -78,6 +78,11 @@ static bool is_needed(const Slicer *slicer, const Op *op, const Set *live,
     case ACTION_STORE:
     case ACTION_ATOMIC: return slicer->spaces & spaces_of(op);
     case ACTION_COPY: return slicer->spaces & 1U << SPACE_SHARED;
+    case ACTION_BULK:
+        return op->selector != BULK_PREFETCH &&
+               slicer->spaces &
+                   1U << (bulk_writes_global(op->selector) ? SPACE_GLOBAL : SPACE_SHARED);
+    case ACTION_TEXTURE: return op_stores_texels(op) && slicer->spaces & 1U << SPACE_GLOBAL;
     case ACTION_BARRIER: return slicer->polls;
     case ACTION_COMPUTE: // the time of these depends on their values
         return op->compute == COMPUTE_MATCH || op_indexes_constants(op);
@@ -90,6 +95,10 @@ static void mark_needed(Slicer *slicer, uint32_t index) {
     slicer->needed[index] = slicer->changed = true;
     if (action_is_access(op->action) && op->action != ACTION_STORE && !op->excuse)
         slicer->spaces |= spaces_of(op);
+    if (op->action == ACTION_PRODUCT) slicer->spaces |= 1U << SPACE_SHARED;
+    if (op->action == ACTION_BULK && op->selector != BULK_PREFETCH)
+        slicer->spaces |= 1U << (op->selector == BULK_LOAD ? SPACE_GLOBAL : SPACE_SHARED);
+    if (op->action == ACTION_TEXTURE && op->shape.addresses) slicer->spaces |= 1U << SPACE_GLOBAL;
     if (op->compute == COMPUTE_BARRIER_RESULT) slicer->polls = true;
 }
 
@@ -147,6 +156,17 @@ static void apply(const Slicer *slicer, Program *program) {
             program->initial[program->initial_count++] = (uint16_t)location;
 }
 
+// A kernel that does must tell the TMA so.
+static bool writes_tensor_maps(const Program *program) {
+    for (uint32_t i = 0; i < program->workload.instruction_count; i++) {
+        const Instruction *instruction = &program->instructions[i];
+        if (instruction->operation == OP_FENCE &&
+            text_starts_with(instruction->mnemonic, "UTMACCTL"))
+            return true;
+    }
+    return false;
+}
+
 static void slice(Program *program, bool everything) {
     uint32_t count = program->workload.instruction_count;
     Slicer slicer = {.ops = program->ops,
@@ -157,6 +177,7 @@ static void slice(Program *program, bool everything) {
                      .everything = everything,
                      .changed = true};
     find_cheap_guards(&slicer);
+    slicer.spaces = writes_tensor_maps(program) ? 1U << SPACE_GLOBAL : 0;
     for (int sweep = 0; slicer.changed && sweep < MAX_SWEEPS; sweep++) {
         slicer.changed = false;
         for (uint32_t i = count; i-- > 0;) visit(&slicer, i);

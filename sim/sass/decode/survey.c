@@ -60,8 +60,8 @@ static void survey_frame(Surveyor *surveyor, const Statement *statement) {
 }
 
 static bool accesses_shared(Cursor opcode) {
-    static const char *const opcodes[] = {"LDS",   "LDSM",   "STS",     "STSM",
-                                          "ATOMS", "LDGSTS", "UTMALDG", "UBLKCP"};
+    static const char *const opcodes[] = {"LDS",    "LDSM",    "STS",    "STSM",  "ATOMS",
+                                          "LDGSTS", "UTMALDG", "UBLKCP", "HGMMA", "SYNCS"};
     for (size_t i = 0; i < COUNT_OF(opcodes); i++)
         if (cursor_is(opcode, opcodes[i])) return true;
     return false;

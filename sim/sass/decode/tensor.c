@@ -24,7 +24,7 @@ static Type type_named(const Decoder *decoder, int place, Type otherwise) {
 
 // Those that multiply reals name the type of their sums first. Then come the factors and the
 // scales.
-static void decode_tensor_types(Decoder *decoder) {
+void decode_tensor_types(Decoder *decoder) {
     Op *op = decoder->op;
     Tensor *tensor = &op->tensor;
     Type usual = decoder->opcode->type;

@@ -153,6 +153,21 @@ static void visit_access(Finder *finder, const Op *op, Instruction *instruction)
     write_outputs(finder, op, move_values(finder, op, address));
 }
 
+static void visit_delegated(Finder *finder, const Op *op, Instruction *instruction) {
+    Locations steering;
+    op_steering(op, &steering);
+    Variation address = of_locations(&finder->now, &steering);
+    finder->program->workload.exits_vary |= of_predicate(&finder->now, op->guard);
+    if (instruction_reaches_global(instruction)) instruction->address_varies |= address;
+    bool moves_data = op->moves_values && op->action >= ACTION_BULK && op->action <= ACTION_TEXTURE;
+    if (moves_data && op->action != ACTION_PRODUCT)
+        grow(finder,
+             &finder->held[op->selector == BULK_LOAD && op->action == ACTION_BULK ? SPACE_SHARED
+                                                                                  : SPACE_GLOBAL],
+             VARIES_WITH_DATA);
+    write_outputs(finder, op, moves_data ? VARIES_WITH_DATA : 0);
+}
+
 static void mark_path(Finder *finder, uint32_t index, Variation variation) {
     Program *program = finder->program;
     if (index == program->workload.instruction_count) return;
@@ -202,6 +217,8 @@ static void sweep(Finder *finder) {
         if (!now->reached) continue;
         if (action_is_access(op->action))
             visit_access(finder, op, &program->instructions[i]);
+        else if (action_is_delegated(op->action))
+            visit_delegated(finder, op, &program->instructions[i]);
         else if (op->action == ACTION_COMPUTE)
             write_outputs(finder, op,
                           op->compute == COMPUTE_BARRIER_RESULT ? finder->polled

@@ -91,6 +91,16 @@ static bool check_bounds(const Machine *machine, const WarpValues *warp, Space s
     return true;
 }
 
+bool access_check(const Machine *machine, const WarpValues *warp, int lane, Space space,
+                  uint64_t address, uint64_t bytes, Error *error) {
+    uint64_t unit = machine->ops[warp->pc].bytes;
+    Buffer region = region_of(machine->program, space, address);
+    if (!fits(region, address, unit))
+        return fault_address(machine, warp, lane, space, address, error);
+    uint64_t end = region.base + region.bytes;
+    return bytes <= end - address || fault_address(machine, warp, lane, space, end, error);
+}
+
 // Checks and carries out the access that the effect describes.
 static bool finish(Machine *machine, WarpValues *warp, const Op *op, Effect *effect, Error *error) {
     if (!check_bounds(machine, warp, effect->space, &effect->addresses, effect->mask, error))
@@ -105,6 +115,47 @@ static bool finish(Machine *machine, WarpValues *warp, const Op *op, Effect *eff
 static void keep_address_bits(Addresses *addresses, uint64_t kept) {
     FOR_LANES(i) addresses->lanes[i] = addresses_lane(addresses, i) & kept;
     addresses->affine = false;
+}
+
+// Each lane may reach another block of the cluster. One that has ended keeps nothing.
+static bool access_cluster(Machine *machine, WarpValues *warp, const Op *op, Effect *effect,
+                           Error *error) {
+    Addresses ranked = effect->addresses;
+    uint32_t all = effect->mask, masks[MAX_CLUSTER_BLOCKS] = {0};
+    FOR_LANES_IN(i, all) {
+        if (!cluster_check(machine, warp, (int)i, (uint32_t)ranked.lanes[i], op->bytes, error))
+            return false;
+        masks[ranked.lanes[i] >> RANK_SHIFT] |= lane_bit((int)i);
+    }
+    keep_address_bits(&effect->addresses, SHARED_OFFSET_MASK);
+    bool done = true;
+    for (uint32_t rank = 0; done && op->moves_values && rank < MAX_CLUSTER_BLOCKS; rank++) {
+        effect->mask = masks[rank];
+        machine->reached = effect->mask ? cluster_block(machine, warp, rank) : NULL;
+        if (machine->reached) done = transfer_values(machine, warp, op, effect, error);
+    }
+    machine->reached = NULL;
+    effect->addresses = ranked;
+    effect->mask = all;
+    effect->remote_lanes = all & ~masks[warp->block->rank];
+    return done;
+}
+
+static bool access_and_signal(Machine *machine, WarpValues *warp, const Op *op, Effect *effect,
+                              Error *error) {
+    effect->addresses.affine = false;
+    effect->signals = machine->signals;
+    effect->signal_count = 0;
+    FOR_LANES(i) effect->addresses.lanes[i] = cluster_address(warp, &op->address, i);
+    FOR_LANES_IN(i, effect->mask) {
+        uint32_t mbarrier = cluster_address(warp, &op->destination, (int)i);
+        if (!mbarrier_check(machine, warp, (int)i, mbarrier, error)) return false;
+        machine->signals[effect->signal_count++] =
+            (Signal){.mbarrier = mbarrier & SHARED_OFFSET_MASK,
+                     .bytes = -op->bytes,
+                     .rank = (uint8_t)(mbarrier >> RANK_SHIFT)};
+    }
+    return access_cluster(machine, warp, op, effect, error);
 }
 
 // Each lane may be in another space. All are carried out, and the core hears of those in global
@@ -124,7 +175,8 @@ static bool access_generic(Machine *machine, WarpValues *warp, const Op *op, Eff
         effect->mask = masks[space];
         effect->addresses = generic;
         if (space != SPACE_GLOBAL) keep_address_bits(&effect->addresses, UINT32_MAX);
-        if (!finish(machine, warp, op, effect, error)) return false;
+        bool clustered = space == SPACE_SHARED && machine->program->workload.launch.cluster.x;
+        if (!(clustered ? access_cluster : finish)(machine, warp, op, effect, error)) return false;
     }
     return true;
 }
@@ -147,7 +199,10 @@ bool access_execute(Machine *machine, WarpValues *warp, const Op *op, Effect *ef
     effect->space = op->space == SPACE_GENERIC ? SPACE_GLOBAL : op->space;
     effect->buffer = 0;
     effect->skips_l1 = false;
+    effect->remote_lanes = 0;
     if (!effect->mask) return true;
+    if (UNLIKELY(op_stores_and_signals(op)))
+        return access_and_signal(machine, warp, op, effect, error);
     form_addresses(warp, &op->address, effect->mask, &effect->addresses);
     if (op->action == ACTION_COPY) return access_copy(machine, warp, op, effect, error);
     if (op->space == SPACE_GENERIC) return access_generic(machine, warp, op, effect, error);

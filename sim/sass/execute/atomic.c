@@ -1,5 +1,6 @@
 // What an atomic instruction leaves in memory.
 #include "sass/execute/compute.h"
+#include "sass/execute/machine.h"
 
 #include <math.h>
 
@@ -13,6 +14,7 @@ static uint64_t real_result(const Op *op, uint64_t old, uint64_t operand) {
 
 static uint64_t integer_result(const Op *op, uint64_t old, uint64_t operand) {
     if (op_has(op, FLAG_POPC)) return old + 1;
+    if (op_has(op, FLAG_ARRIVE)) return mbarrier_arrive_in_memory(old);
     if (op_has(op, FLAG_INC)) return old >= operand ? 0 : old + 1;
     if (op_has(op, FLAG_DEC)) return old == 0 || old > operand ? operand : old - 1;
     if (op_has(op, FLAG_AND)) return old & operand;

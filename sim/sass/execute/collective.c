@@ -20,6 +20,8 @@ void compute_special(const Op *op, const Inputs *restrict in, Outputs *restrict 
     Special special = op->selector;
     if (special == SPECIAL_NUMBER)
         FOR_LANES(i) output_pair(out, i, op->sources[0].number);
+    else if (special == SPECIAL_RANK)
+        lanes_fill(out->words[0], in->warp->block->rank);
     else if (special >= SPECIAL_SM)
         whereabouts_read(special, in->warp, out);
     else if (special <= SPECIAL_THREAD_Z)
@@ -165,6 +167,8 @@ void compute_query_space(const Op *op, const Inputs *restrict in, Outputs *restr
     FOR_LANES(i) {
         uint64_t address =
             input_pair(in, 0, i) + input_pair(in, 1, i) + (uint64_t)op->address.offset;
-        out->predicates[0] |= lane_bit_if(i, generic_space(address) == op->space);
+        bool near = op->space != SPACE_SHARED || op->crosses_blocks ||
+                    (uint32_t)address >> RANK_SHIFT == in->warp->block->rank;
+        out->predicates[0] |= lane_bit_if(i, generic_space(address) == op->space && near);
     }
 }

@@ -9,7 +9,13 @@ typedef void Compute(const Op *op, const Inputs *restrict in, Outputs *restrict 
 COMPUTATIONS(DECLARE_COMPUTE)
 #undef DECLARE_COMPUTE
 
+// matrix.c
+typedef double Row[MAX_TENSOR_DEPTH];
 void matrix_transpose(uint32_t *lanes);
+void matrix_read_fragment(const Op *op, const WarpValues *warp, Row *a); // A as it is stored
+void matrix_spread_row(const Op *op, const WarpValues *warp, int row,
+                       double *values); // a sparse one
+uint64_t matrix_sum_bits(const Op *op, double sum);
 
 // atomic.c. Each has the op's bytes. Returns false if a comparison kept it from storing.
 bool atomic_apply(const Op *op, void *memory, const void *operand, const void *swapped);

@@ -100,6 +100,7 @@ static void jump(WarpValues *warp, uint32_t lanes, uint32_t target) {
 // BRA.DIV and BRA.CONV ask whether the threads that pass the guard are the whole of a mask. The
 // running group goes one way.
 static uint32_t branching_lanes(const WarpValues *warp, const Op *op, uint32_t mask) {
+    if (op_has(op, FLAG_ANY)) return mask ? warp->active : 0;
     if (!op_has(op, FLAG_DIV) && !op_has(op, FLAG_CONV)) return mask;
     uint32_t members = ALL_LANES;
     if (op->source_count) {

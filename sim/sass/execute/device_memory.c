@@ -57,6 +57,11 @@ static void merge(SharedPages *shared) {
 
 static bool commit(DeviceMemory *memory, Error *error) {
     SharedPages *shared = (SharedPages *)memory;
+    for (size_t i = 0; i < shared->journals.count; i++)
+        if (!journal_commit_spans(shared->journals.items[i]))
+            return error_set(
+                error,
+                "the kernel goes over the limit of 1 GiB of memory written; try a smaller launch");
     merge(shared);
     if (!shared->merged.count) return true;
     for (size_t i = 0; i < shared->merged.count; i++)
@@ -79,6 +84,8 @@ static void close_memory(DeviceMemory *memory) {
 }
 
 static bool writes_global_values(const Op *op) {
+    if ((op->action == ACTION_BULK && bulk_writes_global(op->selector)) || op_stores_texels(op))
+        return op->moves_values;
     return op->moves_values && (op->action == ACTION_STORE || op->action == ACTION_ATOMIC) &&
            (op->space == SPACE_GLOBAL || op->space == SPACE_GENERIC);
 }

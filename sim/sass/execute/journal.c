@@ -128,6 +128,23 @@ bool journal_commit(const Deferred *entry, Error *error) {
     return true;
 }
 
+bool journal_write_span(Machine *machine, const SpanWrite *write, const void *value) {
+    Journal *journal = machine->journal;
+    if (!journal) return span_write(machine->global, write, value);
+    *LIST_PUSH(journal->spans) = *write;
+    text_add_bytes(&journal->span_bytes, value, write->bytes);
+    return true;
+}
+
+bool journal_commit_spans(Journal *journal) {
+    bool within_limit = true;
+    for (size_t i = 0, at = 0; i < journal->spans.count; at += journal->spans.items[i++].bytes)
+        within_limit &= span_write(journal->machine->global, &journal->spans.items[i],
+                                   journal->span_bytes.data + at);
+    journal->spans.count = journal->span_bytes.length = 0;
+    return within_limit;
+}
+
 void journal_clear(Journal *journal) {
     journal->entries.count = journal->rows.count = journal->overlaid = 0;
     journal->buffers = 0;
@@ -138,5 +155,7 @@ void journal_clear(Journal *journal) {
 void journal_release(Journal *journal) {
     free(journal->entries.items);
     free(journal->rows.items);
+    free(journal->spans.items);
+    text_free(&journal->span_bytes);
     overlay_release(&journal->overlay);
 }

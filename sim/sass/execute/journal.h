@@ -1,6 +1,7 @@
 // One SM's accesses to device memory that wait for the next commit: its stores, its atomics, and
 // the reads that depend on one of those atomics.
 #pragma once
+#include "sass/execute/spans.h"
 #include "sass/execute/transfer.h"
 
 // A Transfer, with copies of what it points to.
@@ -22,6 +23,8 @@ struct Journal {
     Machine *machine;
     LIST(Deferred) entries; // in the order of their issue
     LIST(Lanes) rows;
+    LIST(SpanWrite) spans; // of bulk copies and surfaces, which not even their own SM sees sooner
+    Text span_bytes;
 
     // Most kernels do not read what they have just written, so the overlay is made on demand.
     uint64_t buffers; // a bit for each that was written, by its number modulo 64
@@ -37,6 +40,11 @@ bool journal_owes_result(const Journal *journal, const WarpValues *warp);
 
 // Carries it out on device memory, and gives its warp the results.
 bool journal_commit(const Deferred *entry, Error *error);
+
+// Writes global memory now or, if the machine has a journal, with the next commit. Both fail at the
+// limit of memory.
+bool journal_write_span(Machine *machine, const SpanWrite *write, const void *value);
+bool journal_commit_spans(Journal *journal);
 
 void journal_clear(Journal *journal); // keeps its room
 void journal_release(Journal *journal);

@@ -18,6 +18,8 @@ typedef struct BlockValues {
     const Runner *runner;
     int first_warp; // its number in the runner
     int64_t linear_index;
+    uint32_t rank;       // in its cluster
+    int32_t spare_regs;  // that its warps have given up with setmaxnreg, per thread
     int64_t clock_reads; // while its runner has no clock
     Pages shared;
     Poll polls[MAX_BARRIERS][2]; // a fast warp may vote again before a slow one has read the count
@@ -66,6 +68,13 @@ struct WarpValues {
     uint32_t idle_yields;
     Group groups[WARP_SIZE];
 
+    int32_t regs;
+    uint32_t products; // that it has issued
+    struct {
+        uint32_t pc, lanes, mbarrier;
+        bool phase;
+    } awaited; // by the last try_wait that failed
+
     const Poll *last_poll;
     uint32_t poll_rounds[MAX_BARRIERS];
     Pages local;
@@ -101,6 +110,10 @@ struct Machine {
     Lanes scratch[MAX_SOURCES][2];
     Outputs outputs;
 
+    BlockValues *reached; // while an access goes to another block's shared memory, that block
+    Signal signals[WARP_SIZE];
+    LIST(BulkRow) bulk_rows;
+
     Provider *provide;
     uint64_t heap_taken; // by malloc, while it is only timed
     Ending *ending;      // if not NULL, this is a real execution, and a fault says its kind here
@@ -108,6 +121,11 @@ struct Machine {
 
 static inline uint32_t warp_predicate(const WarpValues *warp, Predicate predicate) {
     return warp->predicates[predicate.index] ^ -(uint32_t)predicate.inverted;
+}
+
+// It only takes samples of blocks, whose warps run in no order.
+static inline bool machine_is_untimed(const Machine *machine) {
+    return !machine->runner.clock && !machine->ending;
 }
 
 static inline Space generic_space(uint64_t address) {
@@ -127,12 +145,38 @@ const uint32_t *values_word(const WarpValues *warp, const Value *value,
 uint64_t values_lane(const WarpValues *warp, const Value *value, int lane);
 void values_compute(Machine *machine, WarpValues *warp, const Op *op, uint32_t mask);
 void values_commit(WarpValues *warp, const Op *op, const Outputs *outputs, uint32_t mask);
+void values_mark(WarpValues *warp, const Op *op, Doubt doubt); // for outputs written directly
 Doubt values_doubt(const WarpValues *warp, const Locations *locations, uint32_t mask);
 
 // access.c and transfer.c. `addresses` are within the space.
 bool access_execute(Machine *machine, WarpValues *warp, const Op *op, Effect *effect, Error *error);
 bool transfer_values(Machine *machine, WarpValues *warp, const Op *op, Effect *effect,
                      Error *error);
+
+// access.c too. These fail with a fault unless the bytes are all there and aligned to the op's.
+bool access_check(const Machine *machine, const WarpValues *warp, int lane, Space space,
+                  uint64_t address, uint64_t bytes, Error *error);
+
+// cluster.c. From sm_90, the top byte of an address in shared memory is a rank in the cluster.
+enum { RANK_SHIFT = 24, SHARED_OFFSET_MASK = (1 << RANK_SHIFT) - 1 };
+uint32_t cluster_address(const WarpValues *warp, const Address *address, int lane);
+bool cluster_check(const Machine *machine, const WarpValues *warp, int lane, uint32_t address,
+                   uint64_t bytes, Error *error);
+BlockValues *cluster_block(const Machine *machine, const WarpValues *warp,
+                           uint32_t rank); // or NULL
+
+// One file for each of the delegated actions.
+typedef bool Delegate(Machine *machine, WarpValues *warp, const Op *op, Effect *effect,
+                      Error *error);
+Delegate mbarrier_execute, bulk_execute, product_execute, texture_execute, resize_execute;
+
+// mbarrier.c too: the check of an address in the cluster, and the Runner's functions.
+bool mbarrier_check(const Machine *machine, const WarpValues *warp, int lane, uint32_t address,
+                    Error *error);
+bool mbarrier_deliver(Runner *runner, int slot, Signal signal, Pc from, Error *error);
+bool mbarrier_retry(Runner *runner, int number);
+Suspension mbarrier_suspension(Runner *runner, int number);
+uint64_t mbarrier_arrive_in_memory(uint64_t state); // Ampere's, which is plain shared memory
 
 // control.c, which also moves the warp on.
 bool control_execute(Machine *machine, WarpValues *warp, const Op *op, Effect *effect,

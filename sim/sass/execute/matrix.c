@@ -54,8 +54,6 @@ static void read_elements(const WarpValues *warp, const Value *fragment, Type ty
         FOR_LANES(i) values[i] = (double)type_extend(type, words[i]);
 }
 
-typedef double Row[MAX_TENSOR_DEPTH];
-
 // Fills in A by rows, or B by columns. A lane's words go down the rows first, and then along.
 static void read_factor(const Op *op, const WarpValues *warp, int source, int rows, int depth,
                         Row *factor) {
@@ -71,10 +69,14 @@ static void read_factor(const Op *op, const WarpValues *warp, int source, int ro
     }
 }
 
+void matrix_read_fragment(const Op *op, const WarpValues *warp, Row *a) {
+    read_factor(op, warp, 0, op->tensor.rows, op->tensor.depth >> op->tensor.sparse, a);
+}
+
 // A sparse row keeps two of every four units, each a half or a byte, and has two bits of metadata
 // for each that say which it is. A quad's lanes hold those of its two rows, 32 bits to a lane, and
 // `selector` picks among the lanes if fewer than four are needed.
-static void spread_row(const Op *op, const WarpValues *warp, int row, double *values) {
+void matrix_spread_row(const Op *op, const WarpValues *warp, int row, double *values) {
     const uint32_t *metadata = values_word(warp, &op->sources[3], 0);
     int bits = op->tensor.bits, depth = op->tensor.depth, unit_bits = bits > 8 ? 16 : 8;
     int first = op->selector * (depth * bits / unit_bits / 16), lower = row / 8;
@@ -116,7 +118,7 @@ static void read_sums(const Op *op, const WarpValues *warp, int n, double *sums)
     read_elements(warp, &op->sources[2], op->type, type_bits(op->type), n, sums);
 }
 
-static uint64_t sum_bits(const Op *op, double sum) {
+uint64_t matrix_sum_bits(const Op *op, double sum) {
     if (op->type == TYPE_F32 && !isnan(sum)) return float_bits((float)sum);
     if (type_is_float(op->type)) return real_bits(op->type, sum, ROUND_NEAREST);
     int64_t whole = (int64_t)sum;
@@ -127,7 +129,7 @@ static uint64_t sum_bits(const Op *op, double sum) {
 static void output_sums(const Op *op, Outputs *out, int n, const double *sums) {
     int bit = n * type_bits(op->type);
     FOR_LANES(lane) {
-        uint64_t bits = sum_bits(op, sums[lane]);
+        uint64_t bits = matrix_sum_bits(op, sums[lane]);
         out->words[bit / 32][lane] |= (uint32_t)(bits << bit % 32);
         if (op->type == TYPE_F64) out->words[bit / 32 + 1][lane] = (uint32_t)(bits >> 32);
     }
@@ -151,10 +153,10 @@ VECTORISED static void add_products(const Op *op, Row *a, Row *b, double *restri
 void compute_tensor(const Op *op, const Inputs *restrict in, Outputs *restrict out) {
     const Tensor *tensor = &op->tensor;
     Row a[MAX_ROWS], b[COLUMNS];
-    read_factor(op, in->warp, 0, tensor->rows, tensor->depth >> tensor->sparse, a);
+    matrix_read_fragment(op, in->warp, a);
     read_factor(op, in->warp, 1, COLUMNS, tensor->depth, b);
     for (int row = 0; tensor->sparse && row < tensor->rows; row++)
-        spread_row(op, in->warp, row, a[row]);
+        matrix_spread_row(op, in->warp, row, a[row]);
     if (tensor->scale_count) scale_factors(op, in, a, b);
 
     memset(out->words, 0, sizeof out->words);

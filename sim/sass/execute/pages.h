@@ -25,6 +25,7 @@ typedef struct Direct Direct;
 struct Direct {
     void (*read)(Direct *direct, uint64_t address, void *value, size_t bytes);
     void (*write)(Direct *direct, uint64_t address, const void *value, size_t bytes, Blame blame);
+    const uint8_t *plain; // or NULL; wgmma reads this, since it takes so much
 };
 
 // Only pages that have been written exist. The rest read as the image's buffers, or as zeros.

@@ -13,6 +13,8 @@ static void start_warp(const Machine *machine, WarpValues *warp) {
     warp->group_count = 0;
     warp->idle_yields = 0;
     warp->last_poll = NULL;
+    warp->regs = (int32_t)round_up(program->compiled_regs, 8);
+    warp->products = 0;
     memset(warp->convergence, 0, sizeof warp->convergence);
     memset(warp->poll_rounds, 0, sizeof warp->poll_rounds);
     memset(warp->predicates, 0, sizeof warp->predicates);
@@ -43,10 +45,12 @@ static bool start_block(Runner *runner, int slot, int64_t index, Error *error) {
     Machine *machine = (Machine *)runner;
     BlockValues *block = &machine->blocks[slot];
     Dim3 position = dim3_position(machine->program->workload.launch.grid, index);
-    if (!runner->clock && !machine->ending) note_sample(machine, index);
+    if (machine_is_untimed(machine)) note_sample(machine, index);
     block->turn++;
     block->linear_index = index;
     block->clock_reads = 0;
+    block->spare_regs = 0;
+    block->rank = (uint32_t)launch_rank(&machine->program->workload.launch, index);
     block->index[0] = (uint32_t)position.x;
     block->index[1] = (uint32_t)position.y;
     block->index[2] = (uint32_t)position.z;
@@ -89,6 +93,21 @@ static void note_indices(const WarpValues *warp, const Op *op, Addresses *indice
             FOR_LANES(i) indices->lanes[i] += warp->registers[source->first][i];
 }
 
+static OUT_OF_LINE bool delegate(Machine *machine, WarpValues *warp, const Op *op, Effect *effect,
+                                 Error *error) {
+    effect->signals = machine->signals;
+    effect->signal_count = 0;
+    effect->suspends = false;
+    switch (effect->mask ? op->action : ACTION_MEET) {
+    case ACTION_MBARRIER: return mbarrier_execute(machine, warp, op, effect, error);
+    case ACTION_BULK: return bulk_execute(machine, warp, op, effect, error);
+    case ACTION_PRODUCT: return product_execute(machine, warp, op, effect, error);
+    case ACTION_TEXTURE: return texture_execute(machine, warp, op, effect, error);
+    case ACTION_RESIZE: return resize_execute(machine, warp, op, effect, error);
+    default: return true;
+    }
+}
+
 static bool act(Machine *machine, WarpValues *warp, const Op *op, Effect *effect, Error *error) {
     if (op->action == ACTION_COMPUTE) {
         if (op_indexes_constants(op)) note_indices(warp, op, &effect->addresses);
@@ -98,6 +117,8 @@ static bool act(Machine *machine, WarpValues *warp, const Op *op, Effect *effect
         return false;
     } else if (action_is_access(op->action)) {
         if (!access_execute(machine, warp, op, effect, error)) return false;
+    } else if (action_is_delegated(op->action)) {
+        if (!delegate(machine, warp, op, effect, error)) return false;
     } else if (op->action != ACTION_UNSUPPORTED) {
         return control_execute(machine, warp, op, effect, error);
     } else if (effect->mask) {
@@ -148,6 +169,7 @@ static void close_machine(Runner *runner) {
     pages_clear(&machine->own_global);
     watch_release(machine);
     free(machine->sampled.entries);
+    free(machine->bulk_rows.items);
     free(machine->warps);
     free(machine->blocks);
     free(machine->registers);
@@ -181,6 +203,9 @@ Runner *program_open(const Workload *workload, int block_slots, int64_t step_bud
                                .pass_over = pass_over,
                                .prefetch = prefetch_warp,
                                .close = close_machine,
+                               .deliver = mbarrier_deliver,
+                               .retry = mbarrier_retry,
+                               .suspension = mbarrier_suspension,
                                .begin_watch = watch_begin,
                                .end_watch = watch_end};
     machine->program = program;

@@ -297,7 +297,8 @@ static Doubt doubt_of_data(const WarpValues *warp, const Op *op) {
 
 bool transfer_values(Machine *machine, WarpValues *warp, const Op *op, Effect *effect,
                      Error *error) {
-    Pages *spaces[] = {machine->global, &warp->block->shared, &warp->local};
+    BlockValues *block = machine->reached ? machine->reached : warp->block;
+    Pages *spaces[] = {machine->global, &block->shared, &warp->local};
     Transfer transfer = {.warp = warp,
                          .op = op,
                          .pc = warp->pc,

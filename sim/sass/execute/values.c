@@ -104,13 +104,14 @@ static uint32_t inherit_doubts(const WarpValues *warp, const Op *op, uint32_t ma
     return mask | unsure;
 }
 
-static void record_doubts(WarpValues *warp, const Op *op, const Outputs *out, uint32_t mask) {
+static void record_doubts(WarpValues *warp, const Op *op, uint32_t unknown, uint32_t origin,
+                          uint32_t mask) {
     Locations outputs;
     op_outputs(op, &outputs);
     for (int i = 0; i < outputs.count; i++) {
         Doubt *doubt = &warp->doubts[outputs.items[i]];
-        doubt->lanes = (doubt->lanes & ~mask) | (out->unknown & mask);
-        if (out->unknown & mask) doubt->origin = out->origin;
+        doubt->lanes = (doubt->lanes & ~mask) | (unknown & mask);
+        if (unknown & mask) doubt->origin = origin;
     }
     warp->has_doubts = true;
 }
@@ -126,7 +127,8 @@ LANE_HELPER void commit(WarpValues *warp, const Op *op, const Outputs *outputs, 
         *predicate = (*predicate & ~lanes) | (outputs->predicates[i] & lanes);
     }
     warp->predicates[TRUE_PREDICATE] = ALL_LANES;
-    if (warp->has_doubts || outputs->unknown) record_doubts(warp, op, outputs, written);
+    if (warp->has_doubts || outputs->unknown)
+        record_doubts(warp, op, outputs->unknown, outputs->origin, written);
 }
 
 VECTORISED void values_commit(WarpValues *warp, const Op *op, const Outputs *outputs,
@@ -168,4 +170,9 @@ VECTORISED void values_compute(Machine *machine, WarpValues *warp, const Op *op,
             compute_rounded(op, in, out);
     }
     commit(warp, op, out, mask);
+}
+
+void values_mark(WarpValues *warp, const Op *op, Doubt doubt) {
+    if (warp->has_doubts || doubt.lanes)
+        record_doubts(warp, op, doubt.lanes, doubt.origin, ALL_LANES);
 }

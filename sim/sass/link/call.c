@@ -59,6 +59,12 @@ Program *call_program(const KernelCall *call, Error *error) {
     program->own_shared_start = (uint32_t)survey.reserved_smem;
     if (!survey.finds_scratch) program->shared_start = program->own_shared_start;
     program->free_heap = call->free_heap;
+    const Allocation *driver = address_space_holding(
+        call->space, call->driver_base + DRIVER_TEXTURES, sizeof program->textures);
+    if (driver)
+        memcpy(&program->textures,
+               driver->data + (call->driver_base - driver->base) + DRIVER_TEXTURES,
+               sizeof program->textures);
     image_borrow_buffers(&program->image, call->space);
     program->workload.buffers = program->image.buffers;
     program->workload.buffer_count = program->image.buffer_count;

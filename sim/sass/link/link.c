@@ -1,5 +1,6 @@
 // Joins a kernel and the functions that it can call into one program. Without -rdc or -G those lie
 // within the kernel's own code, and only the driver's functions are added.
+#include "sass/decode/opcodes.h"
 #include "sass/link/state.h"
 #include "sass/read/code.h"
 #include "sass/read/names.h"
@@ -116,7 +117,8 @@ static bool relocate(const Module *module, const CubinRelocation *relocation,
 static bool reads_constant_operand(const Statement *statement, const Op *op) {
     for (int i = 0; i < statement->term_count; i++)
         if (statement->terms[i].kind == TERM_CONSTANT) return op->compute != COMPUTE_CONSTANT;
-    return false;
+    return op->action == ACTION_TEXTURE ||
+           (op->action == ACTION_UNSUPPORTED && list_has("TEX TLD SULD SUST", statement->opcode));
 }
 
 static void add_statement(const Statement *listed, void *context) {
@@ -239,7 +241,8 @@ static void describe(LinkedKernel *linked) {
                                  .barriers = linked->survey.barriers,
                                  .carveout = NOT_GIVEN,
                                  .block_bound = linked->listed.block_bound,
-                                 .required_block = linked->listed.required_block};
+                                 .required_block = linked->listed.required_block,
+                                 .cluster = linked->listed.cluster};
     kernel->local_bytes = max64(linked->listed.usage.stack_bytes, 0);
     kernel->files = linked->program->files.items;
     kernel->file_count = (uint32_t)linked->program->files.count;

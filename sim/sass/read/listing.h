@@ -27,6 +27,7 @@ typedef struct Kernel {
     Usage usage;
     int64_t block_bound; // as in Launch; only -elf lists it
     Dim3 required_block; // likewise
+    Dim3 cluster;        // likewise, from __cluster_dims__
     Cursor preamble;     // the text that describes its module's sections
     Cursor code;         // starts at NULL if the listing has none
     uint32_t first_line; // of the code

@@ -18,11 +18,15 @@ Kernel *outline_note_code(Outline *outline, Cursor symbol, const char *start, ui
 
 void outline_note_block(Outline *outline, Cursor symbol, Cursor attribute, const uint64_t size[3]) {
     bool required = cursor_is(attribute, "EIATTR_REQNTID");
-    if (!required && !cursor_is(attribute, "EIATTR_MAX_THREADS")) return;
+    bool clusters = cursor_is(attribute, "EIATTR_CTA_PER_CLUSTER");
+    if (!required && !clusters && !cursor_is(attribute, "EIATTR_MAX_THREADS")) return;
     if (!size[0] || !size[1] || !size[2] || (size[0] | size[1] | size[2]) > UINT16_MAX) return;
     Dim3 block = {(int64_t)size[0], (int64_t)size[1], (int64_t)size[2]};
     Kernel *note = outline_note(outline, symbol);
-    note->block_bound = dim3_count(block);
+    if (clusters)
+        note->cluster = block;
+    else
+        note->block_bound = dim3_count(block);
     if (required) note->required_block = block;
 }
 
@@ -49,6 +53,7 @@ void kernel_complete(Kernel *kernel, const Kernel *other) {
     if (!kernel->architecture) kernel->architecture = other->architecture;
     if (!kernel->block_bound) kernel->block_bound = other->block_bound;
     if (!kernel->required_block.x) kernel->required_block = other->required_block;
+    if (!kernel->cluster.x) kernel->cluster = other->cluster;
     kernel->device_function |= other->device_function;
     kernel->unlinked |= other->unlinked;
     if (kernel->code.at || !other->code.at) return;

@@ -126,7 +126,8 @@ static bool parse_label(Cursor *text, Term *term) {
     return false;
 }
 
-// primary = "c[" hex "][" brackets | [ "desc[" name "]" ] "[" brackets | "{" set | label | number |
+// primary = "c[" hex "][" brackets | [ "desc[" name "]" ] "[" brackets | "gdesc[" brackets |
+// "{" set | label | number |
 //           name
 static bool parse_primary(Cursor *text, Term *term) {
     if (cursor_take(text, "c[")) {
@@ -136,14 +137,18 @@ static bool parse_primary(Cursor *text, Term *term) {
         term->bank = (int)bank;
         return cursor_take(text, "] [") && parse_brackets(text, term);
     }
-    if (cursor_take(text, "desc[") && !cursor_find(text, "]")) return false;
-    if (cursor_take(text, "[")) {
+    if (cursor_take(text, "desc[")) {
+        if (!cursor_find(text, "]")) return false;
+        if (!cursor_starts(*text, "[")) return true; // only a policy for the caches
+    }
+    if (cursor_take(text, "[") || cursor_take(text, "gdesc[")) {
         term->kind = TERM_ADDRESS;
         return parse_brackets(text, term);
     }
     if (cursor_take(text, "{")) return parse_scoreboard_set(text, term);
     if (cursor_take(text, "`(")) return parse_label(text, term);
-    if (parse_number(text, term)) return true;
+    bool dimensions = cursor_length(*text) > 1 && text->at[1] == 'D'; // as in 2D
+    if (!dimensions && parse_number(text, term)) return true;
     term->kind = TERM_OTHER;
     term->name = cursor_name(text);
     classify_name(term);

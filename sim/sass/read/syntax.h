@@ -7,7 +7,7 @@ enum {
     MAX_KERNEL_INSTRUCTIONS = 1 << 18,
     MAX_TERMS = 10,
     MAX_MODIFIERS = 12,
-    MAX_SUFFIXES = 3,
+    MAX_SUFFIXES = 4,
     SCOREBOARDS = 6,
 
     // Registers and uniform registers share one numbering, and so do both kinds of predicate.

@@ -20,6 +20,7 @@ typedef struct SavedCall {
     int64_t grid[3], block[3], dynamic_smem, carveout, stack_bytes, cooperative;
     uint64_t driver_base, heap_base, heap_bytes, part_bases[DATA_PART_COUNT];
     uint64_t source_count, allocation_count;
+    int64_t cluster[3]; // zeros for none, and then the piece may end before them
 } SavedCall;
 
 uint64_t saved_checksum(const char *bytes, size_t length);

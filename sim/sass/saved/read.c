@@ -68,7 +68,9 @@ static bool take_piece(Opened *opened, Source *piece, uint64_t *number) {
 
 static bool take_code(Opened *opened) {
     Source call;
-    if (!take_piece(opened, &call, NULL) || call.length != sizeof opened->call) return false;
+    if (!take_piece(opened, &call, NULL) ||
+        (call.length != sizeof opened->call && call.length != offsetof(SavedCall, cluster)))
+        return false;
     memcpy(&opened->call, call.text, call.length);
     return take_piece(opened, &opened->symbol, NULL) &&
            take_piece(opened, &opened->arguments, NULL) &&
@@ -113,7 +115,8 @@ static bool take_memory(Opened *opened) {
 static bool has_sound_sizes(const SavedCall *call) {
     for (int i = 0; i < 3; i++)
         if (call->grid[i] < 1 || call->grid[i] > INT32_MAX || call->block[i] < 1 ||
-            call->block[i] > UINT16_MAX)
+            call->block[i] > UINT16_MAX || call->cluster[i] < (call->cluster[0] != 0) ||
+            call->cluster[i] > MAX_CLUSTER_BLOCKS)
             return false;
     return call->dynamic_smem >= 0 && call->dynamic_smem <= INT32_MAX &&
            call->carveout >= NOT_GIVEN && call->stack_bytes >= 0;
@@ -123,6 +126,8 @@ static KernelCall call_of(const Opened *opened, const ModuleKernel *kernel, Laun
     const SavedCall *saved = &opened->call;
     if (!launch.grid.x) launch.grid = (Dim3){saved->grid[0], saved->grid[1], saved->grid[2]};
     if (!launch.block.x) launch.block = (Dim3){saved->block[0], saved->block[1], saved->block[2]};
+    if (!launch.cluster.x)
+        launch.cluster = (Dim3){saved->cluster[0], saved->cluster[1], saved->cluster[2]};
     launch.dynamic_smem = min64(launch.dynamic_smem, INT32_MAX) + saved->dynamic_smem;
     launch.carveout = given_or(launch.carveout, saved->carveout);
     return (KernelCall){kernel,

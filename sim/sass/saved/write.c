@@ -43,8 +43,8 @@ static Reach reach_of(const KernelCall *call) {
     follow_pointers(&reach, call->arguments, call->kernel->argument_bytes);
     for (size_t i = 0; i < reach.found.count; i++) {
         const Allocation *allocation = &call->space->items[reach.found.items[i]];
-        if (allocation->base != call->driver_base)
-            follow_pointers(&reach, allocation->data, allocation->bytes);
+        bool drivers = allocation->base == call->driver_base;
+        follow_pointers(&reach, allocation->data, drivers ? DRIVER_ARGUMENTS : allocation->bytes);
     }
     return reach;
 }
@@ -69,7 +69,8 @@ static void add_call(const KernelCall *call, size_t allocations, Text *out) {
                        .heap_base = call->free_heap.base,
                        .heap_bytes = call->free_heap.bytes,
                        .source_count = kernel->file_count,
-                       .allocation_count = allocations};
+                       .allocation_count = allocations,
+                       .cluster = {launch->cluster.x, launch->cluster.y, launch->cluster.z}};
     for (DataPart part = 0; part < DATA_PART_COUNT; part++)
         saved.part_bases[part] = module_part_base(kernel->module, part);
     const Source *cubin = module_cubin(kernel->module), *listing = module_listing(kernel->module);

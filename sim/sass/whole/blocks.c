@@ -7,8 +7,9 @@
 
 enum {
     INSTRUCTIONS_BETWEEN_LOOKS = 1 << 18,
-    PATIENT_ROUNDS = 256,   // of polling that changes memory, before more blocks start
-    ROUNDS_PER_STATE = 256, // of those that change nothing, between two looks for a repeat
+    PATIENT_ROUNDS = 256,    // of polling that changes memory, before more blocks start
+    ROUNDS_PER_STATE = 256,  // of those that change nothing, between two looks for a repeat
+    LONGEST_SLEEP = 1 << 14, // rounds
     LAST_STRETCH = 1 << 25,
 };
 
@@ -17,16 +18,21 @@ static Resident create_resident(Worker *worker) {
     Machine *machine = (Machine *)program_open(&program->workload, 1, 0);
     machine->ending = &worker->ending;
     machine->provide = driver_provide;
-    direct_connect(worker, machine);
+    machine->runner.peer = waits_find_peer;
+    machine->runner.host = worker;
     size_t warps = (size_t)machine->warps_per_block;
-    return (Resident){.machine = machine,
-                      .awaited = NEW(int8_t, warps),
-                      .stored = NEW(bool, warps),
-                      .shared = NEW(uint8_t, program->shared_bytes),
-                      .stacks = NEW(uint8_t, warps * stack_bytes_of_warp(program)),
-                      .lowest_local = (uint64_t)program->workload.local_bytes,
-                      .shadows =
-                          NEW(Shadow, worker->plan->watches ? program->shared_bytes / 4 : 0)};
+    Resident resident = {.machine = machine,
+                         .cluster_arrivals = NEW(uint32_t, warps),
+                         .own_shared = NEW(DirectSpace, 1),
+                         .awaited = NEW(int8_t, warps),
+                         .stored = NEW(bool, warps),
+                         .shared = NEW(uint8_t, program->shared_bytes),
+                         .stacks = NEW(uint8_t, warps * stack_bytes_of_warp(program)),
+                         .lowest_local = (uint64_t)program->workload.local_bytes,
+                         .shadows =
+                             NEW(Shadow, worker->plan->watches ? program->shared_bytes / 4 : 0)};
+    direct_connect(worker, &resident);
+    return resident;
 }
 
 // What a kernel reads before it writes is zero, so that it does not depend on the block before.
@@ -44,24 +50,34 @@ static void clear_memory(const Plan *plan, Resident *resident) {
     resident->stretch = 1;
 }
 
-static bool start_block(Worker *worker) {
+static void start_block(Worker *worker) {
+    const Plan *plan = worker->plan;
+    if (worker->resident_count == worker->residents.count)
+        *LIST_PUSH(worker->residents) = create_resident(worker);
+    Resident *resident = &worker->residents.items[worker->resident_count++];
+    Runner *runner = &resident->machine->runner;
+    resident->turn = worker->next_block++;
+    resident->block = launch_block_in_turn(&plan->program->workload.launch, resident->turn);
+    resident->running = resident->machine->warps_per_block;
+    resident->stalled = false;
+    memset(resident->awaited, NO_BARRIER, (size_t)resident->running);
+    memset(resident->stored, false, (size_t)resident->running);
+    memset(resident->cluster_arrivals, 0, (size_t)resident->running * sizeof(uint32_t));
+    memset(resident->barriers, 0, sizeof resident->barriers);
+    clear_memory(plan, resident);
+    runner->start_block(runner, 0, resident->block, &worker->error);
+}
+
+// Without clusters, each block is one. Returns false if none is left.
+static bool start_cluster(Worker *worker) {
     Plan *plan = worker->plan;
     if (worker->next_block == worker->end_block) {
         worker->next_block = min64(atomic_fetch_add(&plan->next_block, plan->batch), plan->blocks);
         worker->end_block = min64(worker->next_block + plan->batch, plan->blocks);
     }
     if (worker->next_block >= min64(worker->end_block, plan->first_failed)) return false;
-    if (worker->resident_count == worker->residents.count)
-        *LIST_PUSH(worker->residents) = create_resident(worker);
-    Resident *resident = &worker->residents.items[worker->resident_count++];
-    Runner *runner = &resident->machine->runner;
-    resident->block = worker->next_block++;
-    resident->running = resident->machine->warps_per_block;
-    memset(resident->awaited, NO_BARRIER, (size_t)resident->running);
-    memset(resident->stored, false, (size_t)resident->running);
-    memset(resident->barriers, 0, sizeof resident->barriers);
-    clear_memory(plan, resident);
-    return runner->start_block(runner, 0, resident->block, &worker->error);
+    for (int rank = 0; rank < plan->cluster_blocks; rank++) start_block(worker);
+    return true;
 }
 
 static void release_if_complete(Resident *resident, int barrier) {
@@ -74,42 +90,33 @@ static void release_if_complete(Resident *resident, int barrier) {
         if (resident->awaited[i] == barrier) resident->awaited[i] = NO_BARRIER;
 }
 
-static bool fail_at_barrier(Worker *worker, const Resident *resident) {
-    const Program *program = worker->plan->program;
-    int warp = 0;
-    while (resident->awaited[warp] == NO_BARRIER) warp++;
-    error_set(&worker->error,
-              "deadlock: every running warp of block %lld waits at a barrier that cannot fill",
-              (long long)resident->block);
-    return position_blame(&program->workload,
-                          &program->instructions[resident->machine->warps[warp].pc - 1],
-                          &worker->error);
-}
-
 // Gives each warp that can run a turn.
 static bool run_round(Worker *worker, Resident *resident) {
-    bool any = false;
     Effect effect;
+    resident->stalled = true;
     worker->resident = resident;
     for (int i = 0; i < resident->machine->warps_per_block; i++) {
         worker->warp = &resident->machine->warps[i];
-        if (!worker->warp->active || resident->awaited[i] != NO_BARRIER) continue;
-        any = true;
+        if (!worker->warp->active ||
+            (resident->awaited[i] != NO_BARRIER && !waits_are_over(worker, resident, i)))
+            continue;
+        resident->stalled = false;
         Pause pause = steps_run(worker, &effect);
         if (pause == PAUSE_FAILED) return false;
+        worker->stirred |= pause != PAUSE_SLEPT;
         if (pause == PAUSE_ENDED) {
             resident->running--;
             worker->changes++;
             for (int barrier = 0; barrier < MAX_BARRIERS; barrier++)
                 release_if_complete(resident, barrier);
-        } else if (pause != PAUSE_TURN) {
+        } else if (pause != PAUSE_TURN && pause != PAUSE_SLEPT) {
             if (pause == PAUSE_BARRIER) resident->awaited[i] = (int8_t)effect.barrier;
             resident->barriers[effect.barrier].arrived++;
             resident->barriers[effect.barrier].expected = (int)(effect.barrier_threads / WARP_SIZE);
             release_if_complete(resident, (int)effect.barrier);
         }
     }
-    return any || fail_at_barrier(worker, resident);
+    return true;
 }
 
 static uint64_t add_words(uint64_t hash, const uint32_t *words, size_t count) {
@@ -173,28 +180,56 @@ static bool fail_for_ever(Worker *worker) {
 
 static void start_more_blocks(Worker *worker) {
     int64_t wanted = min64(2 * (int64_t)worker->resident_count, worker->plan->most_resident);
-    while ((int64_t)worker->resident_count < wanted && start_block(worker))
+    while ((int64_t)worker->resident_count < wanted && start_cluster(worker))
         worker->silent_rounds = 0;
     worker->polling_rounds = 0;
 }
 
-static bool run_residents(Worker *worker) {
-    int64_t changes = worker->changes;
-    worker->polled = false;
-    size_t kept = 0;
-    for (size_t i = 0; i < worker->resident_count; i++) {
-        Resident *residents = worker->residents.items;
-        if (!run_round(worker, &residents[i])) return false;
-        if (!residents[i].running) {
-            worker->blocks_done++;
+static void drop_ended_clusters(Worker *worker) {
+    Resident *residents = worker->residents.items;
+    size_t kept = 0, size = (size_t)worker->plan->cluster_blocks;
+    for (size_t first = 0; first < worker->resident_count; first += size) {
+        if (!waits_cluster_runs(worker, &residents[first])) {
+            worker->blocks_done += (int64_t)size;
             worker->polling_rounds = 0;
-        } else if (kept++ < i) {
-            Resident ended = residents[kept - 1];
-            residents[kept - 1] = residents[i];
+            continue;
+        }
+        for (size_t i = first; i < first + size; i++, kept++) {
+            if (kept == i) continue;
+            Resident ended = residents[kept];
+            residents[kept] = residents[i];
             residents[i] = ended;
         }
     }
     worker->resident_count = kept;
+}
+
+// cuda::barrier polls and sleeps by the clock, so such a warp never comes back to a state.
+static bool sleeps_for_ever(Worker *worker, bool changed) {
+    worker->sleepy_rounds =
+        changed || worker->stirred || worker->polled ? 0 : worker->sleepy_rounds + 1;
+    if (!worker->plan->spins || worker->sleepy_rounds < LONGEST_SLEEP) return false;
+    const Workload *workload = &worker->plan->program->workload;
+    const Resident *resident = worker->resident = worker->residents.items;
+    error_set(&worker->error,
+              "deadlock: the warps of block %lld poll an mbarrier whose phase never ends",
+              (long long)resident->block);
+    for (int i = resident->machine->warps_per_block; i-- > 0;)
+        if (resident->machine->warps[i].active && resident->awaited[i] == NO_BARRIER)
+            position_blame(workload, &workload->instructions[resident->machine->warps[i].pc],
+                           &worker->error);
+    return true;
+}
+
+static bool run_residents(Worker *worker) {
+    int64_t changes = worker->changes;
+    worker->polled = worker->stirred = false;
+    for (size_t i = 0; i < worker->resident_count; i++)
+        if (!run_round(worker, &worker->residents.items[i])) return false;
+    if (worker->changes != changes) worker->time_limits = 0;
+    if (!waits_break_standstill(worker) || sleeps_for_ever(worker, worker->changes != changes))
+        return false;
+    drop_ended_clusters(worker);
     worker->silent_rounds = worker->changes == changes ? worker->silent_rounds + 1 : 0;
     if (worker->polled && (worker->silent_rounds > 1 || ++worker->polling_rounds == PATIENT_ROUNDS))
         start_more_blocks(worker);
@@ -203,7 +238,7 @@ static bool run_residents(Worker *worker) {
 
 // Blocks before the one that failed still run, so the first to fail is the same on any threads.
 static void note_failure(Worker *worker) {
-    worker->failed_block = worker->resident->block;
+    worker->failed_block = worker->resident->turn;
     if (worker->ending == ENDING_DONE) worker->ending = ENDING_STOPPED;
     int_fast64_t first = worker->plan->first_failed;
     while (worker->failed_block < first &&
@@ -214,8 +249,8 @@ static void note_failure(Worker *worker) {
 void blocks_run(Worker *worker) {
     int64_t until = worker->instructions + INSTRUCTIONS_BETWEEN_LOOKS;
     while (!worker->finished && worker->instructions < until) {
-        if (worker->resident_count ? worker->residents.items->block > worker->plan->first_failed
-                                   : !start_block(worker)) {
+        if (worker->resident_count ? worker->residents.items->turn > worker->plan->first_failed
+                                   : !start_cluster(worker)) {
             worker->finished = true;
         } else if (!run_residents(worker)) {
             note_failure(worker);
@@ -230,6 +265,8 @@ void blocks_release(Worker *worker) {
         resident->machine->runner.close(&resident->machine->runner);
         free(resident->awaited);
         free(resident->stored);
+        free(resident->cluster_arrivals);
+        free(resident->own_shared);
         free(resident->shared);
         free(resident->stacks);
         free(resident->shadows);

@@ -6,7 +6,7 @@ static uint8_t *bytes_in(const DirectSpace *space, uint64_t address, size_t byte
                          AllocationUse **use) {
     Worker *worker = space->worker;
     *use = NULL;
-    if (space->space == SPACE_SHARED) return worker->resident->shared + address;
+    if (space->space == SPACE_SHARED) return (uint8_t *)space->direct.plain + address;
     if (space->space == SPACE_LOCAL) return stacks_of(worker) + address;
     const Image *image = &worker->plan->program->image;
     uint32_t *index = &worker->last_buffers[worker->warp->pc];
@@ -24,7 +24,7 @@ static void read_directly(Direct *direct, uint64_t address, void *value, size_t 
     AllocationUse *use = NULL;
     memcpy(value, bytes_in(space, address, bytes, &use), bytes);
     if (use) use->steers |= step->steers;
-    if (space->space == SPACE_SHARED && step->watched)
+    if (space == worker->resident->own_shared && step->watched)
         races_note_load(worker, worker->warp->pc, (uint32_t)address, bytes);
 }
 
@@ -33,7 +33,7 @@ static void write_directly(Direct *direct, uint64_t address, const void *value, 
     const DirectSpace *space = (DirectSpace *)direct;
     Worker *worker = space->worker;
     if (blame) worker->stored_blame = blame;
-    if (space->space == SPACE_SHARED && worker->plan->steps[worker->warp->pc].watched)
+    if (space == worker->resident->own_shared && worker->plan->steps[worker->warp->pc].watched)
         races_note_store(worker, worker->warp->pc, (uint32_t)address, value, bytes);
     if (space->space == SPACE_LOCAL && address / WARP_SIZE < worker->resident->lowest_local)
         worker->resident->lowest_local = address / WARP_SIZE;
@@ -47,19 +47,23 @@ static void write_directly(Direct *direct, uint64_t address, const void *value, 
     use->changed |= changed;
 }
 
-void direct_connect(Worker *worker, Machine *machine) {
-    for (int space = 0; space < SPACE_GENERIC; space++)
-        worker->spaces[space] =
-            (DirectSpace){{read_directly, write_directly}, worker, (Space)space};
-    machine->own_global.direct = &worker->spaces[SPACE_GLOBAL].direct;
-    machine->blocks->shared.direct = &worker->spaces[SPACE_SHARED].direct;
+void direct_connect(Worker *worker, Resident *resident) {
+    Machine *machine = resident->machine;
+    worker->global = (DirectSpace){{read_directly, write_directly, NULL}, worker, SPACE_GLOBAL};
+    worker->local = (DirectSpace){worker->global.direct, worker, SPACE_LOCAL};
+    *resident->own_shared =
+        (DirectSpace){{read_directly, write_directly, resident->shared}, worker, SPACE_SHARED};
+    machine->own_global.direct = &worker->global.direct;
+    machine->blocks->shared.direct = &resident->own_shared->direct;
     for (int i = 0; i < machine->warps_per_block; i++)
-        machine->warps[i].local.direct = &worker->spaces[SPACE_LOCAL].direct;
+        machine->warps[i].local.direct = &worker->local.direct;
 }
 
 uint8_t *direct_bytes(const Worker *worker, int lane, uint64_t generic, size_t bytes) {
     const Program *program = worker->plan->program;
     uint64_t offset = (uint32_t)generic;
+    if (generic_space(generic) == SPACE_SHARED)
+        offset ^= (uint64_t)worker->warp->block->rank << RANK_SHIFT;
     if (generic_space(generic) == SPACE_SHARED)
         return offset + bytes <= program->shared_bytes ? worker->resident->shared + offset : NULL;
     if (generic_space(generic) == SPACE_LOCAL)

@@ -23,8 +23,8 @@ static bool fail(Worker *worker, const Op *op, int lane, Ending ending, const ch
 
 static Text *output_of_block(Worker *worker) {
     size_t count = worker->printed.count;
-    if (!count || worker->printed.items[count - 1].block != worker->resident->block)
-        *LIST_PUSH(worker->printed) = (Printed){.block = worker->resident->block, .order = count};
+    if (!count || worker->printed.items[count - 1].turn != worker->resident->turn)
+        *LIST_PUSH(worker->printed) = (Printed){.turn = worker->resident->turn, .order = count};
     return &worker->printed.items[worker->printed.count - 1].text;
 }
 

@@ -15,7 +15,8 @@ static bool blocks_interact(const Plan *plan, const KernelCall *call) {
     const Program *program = plan->program;
     for (uint32_t i = 0; i < program->workload.instruction_count; i++)
         if (plan->steps[i].polls ||
-            (program->ops[i].action == ACTION_ATOMIC && program->ops[i].space != SPACE_SHARED))
+            (program->ops[i].action == ACTION_ATOMIC && program->ops[i].space != SPACE_SHARED) ||
+            program->ops[i].reduces)
             return true;
     return call->kernel->allocates;
 }
@@ -39,7 +40,7 @@ static bool run_workers(Worker *workers, int count, const ExecutionOptions *opti
 
 static int in_order_of_blocks(const void *left, const void *right) {
     const Printed *a = left, *b = right;
-    if (a->block != b->block) return a->block > b->block ? 1 : -1;
+    if (a->turn != b->turn) return a->turn > b->turn ? 1 : -1;
     return (a->order > b->order) - (a->order < b->order);
 }
 
@@ -56,7 +57,7 @@ static void gather_output(Worker *workers, int count, Execution *execution) {
     if (count > 1 && all.count) qsort(all.items, all.count, sizeof(Printed), in_order_of_blocks);
     for (size_t i = 0; i < all.count; i++) {
         Text *text = &all.items[i].text;
-        if (count == 1 || all.items[i].block <= workers->plan->first_failed)
+        if (count == 1 || all.items[i].turn <= workers->plan->first_failed)
             text_add_bytes(&execution->output, text_string(text), text->length);
         text_free(text);
     }
@@ -81,10 +82,16 @@ static void gather_uses(const Worker *workers, int count, Execution *execution) 
     }
 }
 
+// cuda::barrier reads the nanoseconds, but only to choose how long it sleeps.
 static void warn_of_clock(const Program *program, Text *warnings) {
+    bool has_mbarriers = false;
+    for (uint32_t i = 0; i < program->workload.instruction_count; i++)
+        has_mbarriers |=
+            program->ops[i].action == ACTION_MBARRIER || program->instructions[i].spins;
     for (uint32_t i = 0; i < program->workload.instruction_count; i++) {
-        if (program->ops[i].compute != COMPUTE_SPECIAL ||
-            !special_is_clock(program->ops[i].selector))
+        Special special = program->ops[i].selector;
+        if (program->ops[i].compute != COMPUTE_SPECIAL || !special_is_clock(special) ||
+            (has_mbarriers && special >= SPECIAL_NANOSECONDS))
             continue;
         text_printf(warnings,
                     "the clock that %s reads only counts its readings, since values are computed "
@@ -97,8 +104,10 @@ static void warn_of_clock(const Program *program, Text *warnings) {
 static void gather(Worker *workers, int count, Execution *execution, Error *error) {
     const Plan *plan = workers->plan;
     const Race *race = NULL;
+    uint32_t late = UINT32_MAX;
     for (Worker *worker = workers; worker < workers + count; worker++) {
         execution->warp_instructions += worker->instructions;
+        if (worker->late_access - 1 < late) late = worker->late_access - 1;
         if (worker->race.block >= 0 && (!race || worker->race.block < race->block))
             race = &worker->race;
         if (worker->ending == ENDING_DONE || worker->failed_block != plan->first_failed) continue;
@@ -107,6 +116,13 @@ static void gather(Worker *workers, int count, Execution *execution, Error *erro
         *error = worker->error;
     }
     if (race) races_describe(plan->program, race, &execution->warnings);
+    const Workload *workload = &plan->program->workload;
+    if (late != UINT32_MAX)
+        text_printf(
+            &execution->warnings,
+            "%s reaches the shared memory of a block that has ended, which can fail on a GPU; "
+            "is a cluster.sync() missing at the end?\n",
+            position_of(workload, &workload->instructions[late]).text);
     warn_of_clock(plan->program, &execution->warnings);
     gather_output(workers, count, execution);
     gather_uses(workers, count, execution);
@@ -146,13 +162,15 @@ bool execution_run(const KernelCall *call, ExecutionOptions options, Execution *
     Plan plan = {.program = program,
                  .heap = options.heap,
                  .blocks = dim3_count(launch->grid),
-                 .most_resident =
-                     occupancy_compute(hardware, launch).blocks_per_sm * hardware->gpu.sm_count,
+                 .cluster_blocks = launch_cluster_blocks(launch),
+                 .most_resident = occupancy_wave(hardware, launch,
+                                                 occupancy_compute(hardware, launch).blocks_per_sm),
                  .first_failed = INT64_MAX};
     plan_steps(&plan, options.timed);
     int64_t threads = options.workers && !blocks_interact(&plan, call) ? options.threads : 1;
     int count = (int)min64(min64(threads, MAX_TASKS), plan.blocks);
     plan.batch = max64(1, min64(plan.blocks / count / BATCHES_PER_WORKER, LARGEST_BATCH));
+    plan.batch = round_up(plan.batch, plan.cluster_blocks);
     execution->ending = ENDING_DONE;
     execute(&plan, count, &options, execution, error);
     free(plan.steps);

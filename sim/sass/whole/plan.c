@@ -121,9 +121,16 @@ void plan_steps(Plan *plan, const Workload *timed) {
         step->kind = plan_step(plan, step, op);
         step->polls = may_be_global(op) && (instruction->operation == OP_ATOMIC ||
                                             (op->action == ACTION_LOAD && instruction->bypass_l1));
-        if (step->polls) step->kind = STEP_GENERAL;
+        step->cooperates =
+            action_is_delegated(op->action) || instruction->signals || instruction->spins;
+        if (step->polls || step->cooperates) step->kind = STEP_GENERAL;
+        plan->spins |= instruction->spins;
         step->steers = may_be_global(op) && op->action != ACTION_STORE && timed &&
                        ((const Program *)timed)->ops[i].moves_values;
+        // A tensor map or a texture's description decides where they go.
+        if (op->action == ACTION_BULK || op->action == ACTION_TEXTURE)
+            step->steers =
+                timed && (op->shape.dimensions || ((const Program *)timed)->ops[i].moves_values);
     }
     races_choose_watched(plan);
 }

@@ -29,9 +29,10 @@ enum { STEP_SOURCES = 4 };
 typedef struct Step {
     uint8_t kind; // a StepKind
     Predicate guard;
-    bool polls;   // it may be waiting for another block
-    bool watched; // an access to shared memory that could race
-    bool steers;  // a load whose value can reach an address or a branch
+    bool polls;      // it may be waiting for another block
+    bool cooperates; // waits.c follows it
+    bool watched;    // an access to shared memory that could race
+    bool steers;     // a load whose value can reach an address or a branch
     bool is_signed, uniform;
     uint8_t words;                  // of the result
     uint8_t fixed[STEP_SOURCES];    // 1 where the source is among the plan's numbers
@@ -46,11 +47,13 @@ typedef struct Plan {
     Step *steps;
     LIST(Lanes) numbers;
     bool watches;
+    bool spins; // warps poll an mbarrier with plain loads
+    int cluster_blocks;
     DeviceHeap *heap;
 
     int64_t blocks, batch;
-    int64_t most_resident; // for one worker
-    atomic_int_fast64_t next_block, first_failed;
+    int64_t most_resident;                        // for one worker
+    atomic_int_fast64_t next_block, first_failed; // turns
 } Plan;
 
 // The last store that changed a word of shared memory, or the first load of it.
@@ -69,31 +72,6 @@ typedef struct Race {
     int storer, loader; // warps
 } Race;
 
-enum { NO_BARRIER = -1 };
-
-// A block that has started and not ended.
-typedef struct Resident {
-    Machine *machine; // for this block alone
-    int64_t block;
-    int running;     // warps
-    int8_t *awaited; // each warp's barrier
-    bool *stored;    // whether each warp has come to a global store
-    struct {
-        int arrived, expected; // warps; all that are running if none are expected
-    } barriers[MAX_BARRIERS];
-
-    uint8_t *shared, *stacks;
-    uint64_t lowest_local; // that any thread has stored to
-    Shadow *shadows;
-    uint32_t stretch;
-} Resident;
-
-typedef struct Printed {
-    int64_t block;
-    size_t order;
-    Text text;
-} Printed;
-
 typedef struct Worker Worker;
 
 typedef struct DirectSpace {
@@ -102,22 +80,54 @@ typedef struct DirectSpace {
     Space space;
 } DirectSpace;
 
+// What a warp waits for: a barrier's number, or one of these.
+enum { NO_BARRIER = -1, AWAITS_MBARRIER = -2, AWAITS_WARPGROUP = -3, AWAITS_CLUSTER = -4 };
+
+// A block that has started and not ended.
+typedef struct Resident {
+    Machine *machine;           // for this block alone
+    int64_t turn, block;        // in the order of dealing, and its linear index in the grid
+    int running;                // warps
+    int8_t *awaited;            // by each warp
+    uint32_t *cluster_arrivals; // of each warp
+    bool stalled;               // no warp could run in its last round
+    bool *stored;               // whether each warp has come to a global store
+    struct {
+        int arrived, expected; // warps; all that are running if none are expected
+    } barriers[MAX_BARRIERS];
+
+    DirectSpace *own_shared; // which the other blocks of its cluster reach too
+    uint8_t *shared, *stacks;
+    uint64_t lowest_local; // that any thread has stored to
+    Shadow *shadows;
+    uint32_t stretch;
+} Resident;
+
+typedef struct Printed {
+    int64_t turn; // of its block
+    size_t order;
+    Text text;
+} Printed;
+
 // One thread of the host.
 struct Worker {
     Plan *plan;
     LIST(Resident) residents; // those past `resident_count` are kept for the next blocks
     size_t resident_count;
-    int64_t next_block, end_block; // that it has claimed
+    int64_t next_block, end_block; // the turns that it has claimed
 
     // What is running.
     Resident *resident;
     WarpValues *warp;
-    DirectSpace spaces[SPACE_GENERIC];
+    DirectSpace global, local;
     uint32_t *last_buffers; // of each instruction
     Blame stored_blame;     // of a value that was not computed
 
     int64_t instructions, blocks_done, changes;
-    bool polled, finished;
+    bool polled, stirred, finished; // stirred: a warp ran on without going to sleep
+    int time_limits;                // that suspended warps have met since the last change
+    int64_t sleepy_rounds;          // in a row, in which warps only slept between their polls
+    uint32_t late_access;           // an instruction that reached a block that had ended, plus 1
     int64_t polling_rounds, silent_rounds;
     uint64_t kept_state; // of an earlier silent round
 
@@ -152,15 +162,30 @@ static inline void use_widen(AllocationUse *use, uint64_t first, uint64_t end) {
 void plan_steps(Plan *plan, const Workload *timed);
 
 // steps.c: runs the worker's warp until it ends, reaches a barrier or has had its turn.
-typedef enum Pause { PAUSE_TURN, PAUSE_ARRIVED, PAUSE_BARRIER, PAUSE_ENDED, PAUSE_FAILED } Pause;
+typedef enum Pause {
+    PAUSE_TURN,
+    PAUSE_ARRIVED,
+    PAUSE_BARRIER,
+    PAUSE_SLEPT,
+    PAUSE_ENDED,
+    PAUSE_FAILED
+} Pause;
 Pause steps_run(Worker *worker, Effect *effect);
 
 // blocks.c: goes on for some milliseconds, or until the worker has finished.
 void blocks_run(Worker *worker);
 void blocks_release(Worker *worker);
 
+// waits.c: mbarriers, warpgroups and clusters.
+Peer waits_find_peer(void *worker, int slot, int rank);
+// After such an instruction. Sets the warp's `awaited` if it must wait.
+bool waits_follow(Worker *worker, uint32_t pc, const Effect *effect);
+bool waits_are_over(Worker *worker, Resident *resident, int warp);
+bool waits_cluster_runs(const Worker *worker, const Resident *resident);
+bool waits_break_standstill(Worker *worker); // fails with a deadlock if no time limit can
+
 // direct.c
-void direct_connect(Worker *worker, Machine *machine);
+void direct_connect(Worker *worker, Resident *resident);
 uint8_t *direct_bytes(const Worker *worker, int lane, uint64_t generic, size_t bytes); // or NULL
 
 // races.c

@@ -5,7 +5,7 @@
 #include <math.h>
 
 // A turn ends after this many instructions or polls, so that a warp that waits lets others run.
-enum { TURN_INSTRUCTIONS = 4096, TURN_POLLS = 8 };
+enum { TURN_INSTRUCTIONS = 4096, SPINNING_TURN = 128, TURN_POLLS = 8 };
 
 enum { FLOAT_INFINITY = 0x7f800000, FLOAT_NAN = 0x7fffffff };
 
@@ -138,7 +138,8 @@ Pause steps_run(Worker *worker, Effect *effect) {
     WarpValues *warp = worker->warp;
     Runner *runner = &worker->resident->machine->runner;
     const Plan *plan = worker->plan;
-    for (int left = TURN_INSTRUCTIONS, polls = 0; left > 0 && polls < TURN_POLLS; left--) {
+    for (int left = plan->spins ? SPINNING_TURN : TURN_INSTRUCTIONS, polls = 0;
+         left > 0 && polls < TURN_POLLS; left--) {
         int done = warp->has_doubts ? 0 : run_quickly(worker, left);
         left -= done;
         uint32_t pc = warp->pc;
@@ -152,6 +153,12 @@ Pause steps_run(Worker *worker, Effect *effect) {
         if (!effect->mask) continue;
         if (plan->program->ops[pc].action == ACTION_BARRIER)
             return op_has(&plan->program->ops[pc], FLAG_ARV) ? PAUSE_ARRIVED : PAUSE_BARRIER;
+        if (plan->spins && plan->program->ops[pc].action == ACTION_SLEEP) return PAUSE_SLEPT;
+        if (plan->steps[pc].cooperates) {
+            if (!waits_follow(worker, pc, effect)) return PAUSE_FAILED;
+            if (worker->resident->awaited[warp->number] != NO_BARRIER) return PAUSE_TURN;
+            polls += plan->program->instructions[pc].operation == OP_AWAIT;
+        }
         polls += plan->steps[pc].polls;
         worker->polled |= plan->steps[pc].polls;
     }

@@ -62,19 +62,19 @@ pipes:
   uniform: {latency: 4, lanes: 32}        # estimated
 wgmma:
   lanes: 512                    # measured: N / 2 cycles for m64nNk16
-  latency: 80                   # measured: one product at a time
-  least_cycles: 15              # measured: m64n8k16 with A in registers
+  latency: 46                   # measured: one product at a time
+  least_cycles: 12              # measured: m64n8k16 with A in registers
   clock_pct: 91                 # measured: 1.80 GHz
 mbarrier:
-  latency: 20                   # measured: one thread's round trip
-  wake_latency: 40              # measured: two warps that take turns
+  latency: 36                   # measured: one thread's round trip
+  wake_latency: 44              # measured: two warps that take turns
   time_limit: 7750              # measured
 tma:
-  latency: 60                   # measured: one copy at a time
+  latency: 10                   # measured: one copy at a time
   store_latency: 40             # measured: likewise
   issue_interval: 16            # measured: small copies back to back
   line_interval: 1              # measured: tiles of narrow rows
-  read_bytes_per_cycle: 0       # measured: one SM alone
+  read_bytes_per_cycle: 112     # measured: one SM alone
   max_lines: 384                # published: a setting of FlashGPU-Sim
 cluster:
   max_blocks: 16                # published
@@ -84,8 +84,8 @@ cluster:
   load_latency: 180             # measured
   bytes_per_cycle: 18           # measured
 texture:
-  fetch_latency: 50             # measured
-  sample_latency: 80            # measured
+  fetch_latency: 61             # measured
+  sample_latency: 94            # measured
   fetch_interval: 4             # measured
   sample_interval: 8            # measured
 branch:

@@ -156,6 +156,23 @@ static bool sharing_is_hidden(const Workload *workload, const Census *census, co
     return true;
 }
 
+// Only the full memory system merges the reads that neighbouring SMs make of one line, and kernels
+// that stream tiles this fast depend on that.
+static bool tiles_are_shared(const Workload *workload, const Census *census, const Probe *probe,
+                             Text *cause) {
+    bool streams = false;
+    const Instruction *shared = NULL;
+    for (uint32_t i = 0; i < workload->instruction_count; i++) {
+        const Instruction *instruction = &workload->instructions[i];
+        const InstructionUse *use = &census->uses[i];
+        streams |= instruction->operation == OP_PRODUCT || instruction->operation == OP_BULK_COPY;
+        if (use->highest && use->lines > NEGLIGIBLE * census->lines &&
+            probe->unshared[use->buffer] < 1 - COMMON_SHARE)
+            shared = instruction;
+    }
+    return streams && shared && blame(cause, "blocks read the same tiles", workload, shared);
+}
+
 static bool sectors_are_split(const Workload *workload, const Census *census, Text *cause) {
     double partial = 0, total = 0;
     for (uint32_t i = 0; i < workload->buffer_count; i++) {
@@ -173,6 +190,7 @@ bool choice_doubts_one_sm(const Workload *workload, const Census *census, const 
            meets_other_blocks(workload, census, cause) ||
            choice_paths_may_differ(workload, census, cause) ||
            addresses_are_irregular(workload, census, cause) ||
+           tiles_are_shared(workload, census, probe, cause) ||
            sharing_changes(workload, census, probe, cause) ||
            sharing_is_hidden(workload, census, probe, cause) ||
            sectors_are_split(workload, census, cause);

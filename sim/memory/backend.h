@@ -23,7 +23,7 @@ typedef struct OpenRead {
     uint8_t sectors, readers;
 } OpenRead;
 
-enum { OPEN_READS_PER_SLICE = 64 };
+enum { OPEN_READS_PER_SLICE = 256 };
 
 typedef struct Backend {
     const Hardware *hardware;

@@ -147,7 +147,8 @@ static Ticks read_sectors(Visit *visit, uint32_t partition) {
 
 static OpenRead *open_read_for(const Backend *backend, const Slice *near, uint64_t line,
                                Seat from) {
-    uint64_t place = line + (uint32_t)from.gpc * OPEN_READS_PER_SLICE / backend->geometry.gpcs;
+    // The rows of a tile lie a power of two apart, so the low bits of a line alone would collide.
+    uint64_t place = ((line << 8 | from.gpc) * UINT64_C(0x9e3779b97f4a7c15)) >> 40;
     return &backend->open_reads[(size_t)(near - backend->slices) * OPEN_READS_PER_SLICE +
                                 place % OPEN_READS_PER_SLICE];
 }

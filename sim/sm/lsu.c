@@ -53,7 +53,7 @@ void lsu_release(Lsu *lsu) {
 
 LsuCounters lsu_counters(const Lsu *lsu) {
     return (LsuCounters){
-        .busy = max64(lsu->pipeline.busy, lsu->texture_unit.busy),
+        .busy = max64(lsu->pipeline.busy + lsu->idle_used, lsu->texture_unit.busy),
         .shared_busy = lsu->shared_busy,
         .port_busy = max64(max64(lsu->port_in.busy, lsu->port_out.busy), lsu->cluster_link.busy),
         .idle_at = max64(lsu->pipeline.free, max64(lsu->port_in.free, lsu->port_out.free)),
@@ -71,10 +71,26 @@ static Cycle pass_banks(Lsu *lsu, const Access *access) {
     return ticks_to_cycles(server_take(&lsu->pipeline, access->arrival, service));
 }
 
+static Ticks bank_time(const Lsu *lsu, int64_t bytes) {
+    return bytes * lsu->wavefront_ticks / (lsu->hardware->shared.banks * BANK_BYTES);
+}
+
 Ticks lsu_borrow_banks(Lsu *lsu, Ticks arrival, int64_t bytes) {
-    Ticks service = bytes * lsu->wavefront_ticks / (lsu->hardware->shared.banks * BANK_BYTES);
+    Ticks service = bank_time(lsu, bytes);
     lsu->shared_busy += service;
     return server_take(&lsu->pipeline, arrival, service) + service;
+}
+
+void lsu_owe_banks(Lsu *lsu, Ticks now, int64_t bytes) {
+    Ticks idle = max64(now, lsu->pipeline.free) - lsu->pipeline.busy,
+          service = bank_time(lsu, bytes);
+    lsu->owed = max64(0, lsu->owed - max64(0, idle - lsu->idle_seen)) + service;
+    lsu->idle_seen = max64(idle, lsu->idle_seen);
+    Ticks urgent = max64(0, lsu->owed - bank_time(lsu, lsu->hardware->tma.max_lines * LINE_BYTES));
+    if (urgent) server_take(&lsu->pipeline, now, urgent);
+    lsu->owed -= urgent;
+    lsu->idle_used += service - urgent;
+    lsu->shared_busy += service;
 }
 
 Ticks lsu_cross_cluster(Lsu *lsu, Ticks arrival, int64_t bytes) {

@@ -40,8 +40,10 @@ typedef struct Lsu {
     Entries misses, stores;
     Tickets tickets;
     Server pipeline, port_in, port_out, texture_unit, cluster_link;
-    Ticks data_sent;   // when the last store or atomic left
-    Ticks shared_busy; // the part of the pipeline's work that was shared memory's
+    Ticks data_sent;       // when the last store or atomic left
+    Ticks shared_busy;     // the part of the pipeline's work that was shared memory's
+    Ticks owed, idle_seen; // by the banks to the TMA; and their idle time when that was last set
+    Ticks idle_used;       // by the TMA, in all
     Pace l1_pace, port_in_pace, port_out_pace;
     Ticks line_ticks, wavefront_ticks, request_ticks;
 
@@ -60,8 +62,11 @@ void lsu_issue(Lsu *lsu, const Issue *issue, Flight *flight);
 void lsu_take_answers(Lsu *lsu);
 void lsu_update_flight(const Lsu *lsu, Flight *flight);
 
-// For the TMA and wgmma, which use shared memory's banks too. Returns when they are done with them.
+// For wgmma, which reads shared memory's banks too. Returns when it is done with them.
 Ticks lsu_borrow_banks(Lsu *lsu, Ticks arrival, int64_t bytes);
+
+// For the TMA, which takes the banks' idle cycles, and others only once its buffer is full.
+void lsu_owe_banks(Lsu *lsu, Ticks now, int64_t bytes);
 
 // The way to the other SMs of a cluster. Returns when the bytes have left.
 Ticks lsu_cross_cluster(Lsu *lsu, Ticks arrival, int64_t bytes);

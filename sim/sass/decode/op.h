@@ -57,7 +57,7 @@ static inline bool action_is_delegated(Action action) {
     F(ARV) F(RED) F(ZFILL) F(MT88) F(H_AND) F(RCP) F(RSQ) F(SQRT) F(EX2) F(LG2) \
     F(SIN) F(COS) F(TANH) F(RCP64H) F(RSQ64H) F(XORSIGN) F(SATFINITE) F(ISAT) \
     F(MINABS) F(MAXABS) F(U4TO8) F(ABS) F(ARRIVE) F(OPTOUT) F(TMASK) F(TRYWAIT) \
-    F(MULTICAST) F(TRAP) F(IGN)
+    F(MULTICAST) F(TRAP)
 // clang-format on
 
 typedef enum Flag {
@@ -66,6 +66,8 @@ typedef enum Flag {
 #undef DECLARE_FLAG
         FLAG_COUNT
 } Flag;
+
+_Static_assert(FLAG_COUNT <= 64, "Op.flags has a bit for each");
 
 typedef enum Rounding { ROUND_NEAREST, ROUND_DOWN, ROUND_UP, ROUND_TO_ZERO } Rounding;
 
@@ -195,6 +197,7 @@ typedef struct Shape {
     bool layered;
     bool samples;   // its coordinates are reals
     bool addresses; // a surface, whose x counts bytes
+    bool ignores;   // what lies outside that surface
 } Shape;
 
 // Where F2FP finds its one or two numbers. A further source fills the rest of the result.

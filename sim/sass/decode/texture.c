@@ -79,6 +79,7 @@ static bool decode_surface(Decoder *decoder) {
     for (int i = 0; i < statement->modifier_count && !shaped; i++)
         shaped = decode_dimensions(statement->modifiers[i], &op->shape);
     op->shape.addresses = true;
+    op->shape.ignores = statement_has(statement, "IGN");
     op->bytes = statement_has(statement, "128") ? 16 : (uint8_t)(type_bits(op->type) / 8);
     op->selector = loads;
     const Term *address = &terms[loads];

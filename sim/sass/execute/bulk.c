@@ -94,6 +94,8 @@ static bool copy_rows(const Copy *copy, Error *error) {
     int lane = lowest_bit(copy->warp->active);
     for (uint32_t number = 0; number < copy->box.row_count; number++) {
         BoxRow row = box_row(&copy->box, number);
+        // An H100 writes whole units, even where the tensor's rows end within one.
+        if (bulk_writes_global(kind)) row.bytes = (uint32_t)round_up(row.bytes, TENSOR_UNIT);
         if (kind == BULK_SHARED) {
             if (!cluster_check(machine, copy->warp, lane, (uint32_t)row.address, row.bytes, error))
                 return false;

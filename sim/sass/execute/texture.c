@@ -176,7 +176,7 @@ static bool access_surface(Lookup *lookup, int64_t *at, Error *error) {
                          inside ? "misaligned in" : "outside", (long long)given);
         }
     }
-    uint64_t address = inside || !op_has(op, FLAG_IGN) ? address_of(lookup, at[0], at) : 0;
+    uint64_t address = inside || !op->shape.ignores ? address_of(lookup, at[0], at) : 0;
     if (!op_stores_texels(op)) {
         if (address) read_bytes(lookup, address, words, op->bytes);
         if (op->bytes < 4) words[0] = (uint32_t)type_extend(op->type, words[0]);

@@ -44,7 +44,8 @@ static void take_answers(Sm *sm, LineRing *ring) {
         if (line->token.done == UNANSWERED) return;
         ring->latest = max64(ring->latest, line->token.done);
         if (!line->last_of) continue;
-        finish(sm, line->last_of, ring->latest);
+        // An answer's time includes the way through L1 to a register, which these data do not go.
+        finish(sm, line->last_of, ring->latest - ticks_from_cycles(sm->hardware.l1.latency));
         ring->latest = 0;
     }
 }
@@ -59,7 +60,7 @@ void copier_take_answers(Sm *sm) {
 static Ticks receive(Sm *sm, Ticks asked, int64_t bytes) {
     Milli rate = sm->hardware.tma.read_bytes_per_cycle;
     Pace pace = rate ? pace_from_rate(max64(rate, MILLI)) : sm->lsu.port_in_pace;
-    lsu_borrow_banks(&sm->lsu, asked, bytes);
+    lsu_owe_banks(&sm->lsu, ticks_from_cycles(sm->now), bytes);
     return server_take(&sm->lsu.port_in, asked, pace_ticks(pace, bytes));
 }
 
@@ -75,8 +76,9 @@ static Ticks send_read(Sm *sm, const Command *command, Ticks at, int64_t bytes) 
     return sent;
 }
 
-static Ticks send_write(Lsu *lsu, Ticks at, int64_t bytes) {
-    lsu_borrow_banks(lsu, at, bytes);
+static Ticks send_write(Sm *sm, Ticks at, int64_t bytes) {
+    Lsu *lsu = &sm->lsu;
+    lsu_owe_banks(lsu, ticks_from_cycles(sm->now), bytes);
     return lsu->data_sent = server_take(&lsu->port_out, at, pace_ticks(lsu->port_out_pace, bytes));
 }
 
@@ -92,8 +94,8 @@ static void send_line(Sm *sm, Command *command, LineRing *ring) {
     if (instruction->place) request.access.line = sm->lsu.private_lines.next_place_line++;
     int64_t bytes = sectors_bytes(request.access.sectors);
     bool writes = bulk_writes_global(instruction->bulk);
-    request.sent = writes ? send_write(&sm->lsu, copier->free, bytes)
-                          : send_read(sm, command, copier->free, bytes);
+    request.sent =
+        writes ? send_write(sm, copier->free, bytes) : send_read(sm, command, copier->free, bytes);
     request.kind = !writes                           ? REQUEST_READ
                    : instruction->bulk == BULK_STORE ? REQUEST_WRITE
                                                      : REQUEST_ATOMIC;
@@ -190,7 +192,7 @@ void copier_issue(Sm *sm, Warp *warp, const Decoded *decoded) {
         (instruction->tally && !instruction->holds.count)) {
         command->pending = scoreboard_defer(sm, warp, decoded, NO_HOLD);
     } else {
-        Cycle read = sm->now + sm->hardware.lsu.read_latency;
+        Cycle read = sm->now + sm->hardware.tma.issue_interval + sm->hardware.lsu.read_latency;
         scoreboard_enter(warp, decoded, (Completion){read, read});
         command->pending = scoreboard_hold(sm, warp, decoded, NO_HOLD);
     }

@@ -15,7 +15,7 @@ __global__ void fetch_parts(cudaTextureObject_t texture, float *out) {
 
 template <typename T, int rank> __global__ void sample(cudaTextureObject_t texture, float3 scale, T *out) {
     float x = (threadIdx.x % 32 * 1.375f - 9.25f) * scale.x, y = (threadIdx.x / 32 * 1.75f - 6.5f) * scale.y;
-    float z = (threadIdx.x % 7 * 0.75f - 0.5f) * scale.z;
+    float z = (threadIdx.x % 7 * 1.f - 1.5f) * scale.z;
     if (rank == 1) out[threadIdx.x] = tex1D<T>(texture, x);
     if (rank == 2) out[threadIdx.x] = tex2D<T>(texture, x, y);
     if (rank == 3) out[threadIdx.x] = tex3D<T>(texture, x, y, z);

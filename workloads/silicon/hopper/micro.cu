@@ -100,6 +100,23 @@ __global__ void tile_loads(const __grid_constant__ CUtensorMap map, int rows, in
     }
 }
 
+// Batches of eight tiles, two batches in flight, with few instructions between. Blocks share their
+// tiles with `sharers` others, which are their neighbours or lie evenly over the grid.
+__global__ void tile_streams(const __grid_constant__ CUtensorMap map, int bytes, int trips, int sharers, bool neighbours) {
+    __shared__ uint64_t full[2];
+    if (!elected()) return;
+    init(full, 1), init(full + 1, 1);
+    asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+    int row = (neighbours ? blockIdx.x / sharers : blockIdx.x % (gridDim.x / sharers)) * 64;
+#pragma unroll 1
+    for (int i = 0; i < trips + 2; i++) {
+        if (i >= 2) wait(full + i % 2, (i / 2 - 1) & 1);
+        if (i >= trips) continue;
+        expect(full + i % 2, 8 * bytes);
+        for (int k = 0; k < 8; k++) tile_load(pool + (i % 2 * 8 + k) * 8192, &map, (i % 2 * 8 + k) * 128, row, full + i % 2);
+    }
+}
+
 // Each block of a cluster fetches its share of four tiles for all.
 __global__ void multicasts(const __grid_constant__ CUtensorMap map, int blocks, int trips) {
     __shared__ uint64_t full;
@@ -187,7 +204,7 @@ template <int chains> __global__ void samples(cudaTextureObject_t texture, float
 
 #define RUN(kernel, shape, ...) (printf("%s\n", name), launch(kernel, shape, ##__VA_ARGS__))
 #define NAME(...) snprintf(name, sizeof name, __VA_ARGS__)
-static char name[80], *data;
+static char name[80], *data, *noise;
 
 template <typename Product> void time_products(const char *form, bool thorough) {
     uint32_t *out = (uint32_t *)data;
@@ -245,6 +262,21 @@ void time_copies() {
     NAME("bulk store DRAM"), RUN((bulk_stores<true, 3>), (Shape{132, 1, room}), data, 16384, 32, 1 << 19);
 }
 
+void time_streams() {
+    const size_t room = 200 << 10;
+    for (char *from : {data, noise})
+        for (int rows : {1, 64}) {
+            auto map = tile_map(from, CU_TENSOR_MAP_DATA_TYPE_UINT8, 1, 16384, 2048, rows, 128, CU_TENSOR_MAP_SWIZZLE_128B);
+            for (unsigned grid : {1, 16})
+                NAME("stream of %d rows of %s by %u", rows, from == data ? "zeros" : "noise", grid),
+                    RUN(tile_streams, (Shape{grid, 32, room}), map, rows * 128, 64, 1, true);
+            for (int sharers = 1; rows > 1 && from == noise && sharers <= 128; sharers *= sharers == 16 ? 8 : 2)
+                for (bool neighbours : {true, false})
+                    NAME("stream shared by %d %s", sharers, neighbours ? "neighbours" : "others"),
+                        RUN(tile_streams, (Shape{128, 32, room}), map, rows * 128, 32, sharers, neighbours);
+        }
+}
+
 void time_clusters() {
     const size_t room = 120 << 10;
     for (unsigned blocks : {2, 8})
@@ -281,9 +313,14 @@ void time_textures() {
 int main() {
     require(cudaMalloc(&data, 80 << 20), "cudaMalloc");
     cudaMemset(data, 0, 80 << 20);
+    std::vector<int> words(8 << 20);
+    for (int &word : words) word = rand();
+    require(cudaMalloc(&noise, 32 << 20), "cudaMalloc");
+    cudaMemcpy(noise, words.data(), 32 << 20, cudaMemcpyDefault);
     time_products();
     time_barriers();
     time_copies();
+    time_streams();
     time_clusters();
     time_textures();
 }

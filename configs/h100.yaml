@@ -162,6 +162,7 @@ l2:
   partition_bytes: 4K           # measured
   merged_reads: 4               # measured: all SMs reading one line
   fence_latency: 670            # measured
+  fence_window: 12              # fitted: cluster barriers of 1 to 32 warps
   recall_interval: 45           # measured: flags that many SMs read and write
   atomic_queue: 128             # fitted: atomics on one word among others that miss
   atomic_delay: 67              # measured

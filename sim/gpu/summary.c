@@ -168,7 +168,21 @@ static void count_accesses(const Gpu *gpu, Evidence *evidence) {
             evidence->shuffles += issues;
         else
             evidence->shared_accesses += profile->wavefronts;
+        if (instruction->operation == OP_PRODUCT) evidence->product_accesses += profile->wavefronts;
     }
+}
+
+// Nsight Compute has no names of their own for these waits, but they call for other remedies.
+static double share_spent_on(const Gpu *gpu, Stall stall, Operation operation) {
+    int64_t part = 0, whole = 0;
+    for (uint32_t i = 0; i < gpu->workload->instruction_count; i++) {
+        const InstructionProfile *profile = &gpu_profile(gpu)[i];
+        uint32_t awaited = profile_awaited(profile, stall);
+        whole += profile->stall_cycles[stall];
+        if (awaited && gpu->workload->instructions[awaited - 1].operation == operation)
+            part += profile->stall_cycles[stall];
+    }
+    return share_of(part, whole);
 }
 
 static Evidence gather_evidence(const Gpu *gpu, const Counters *counters, const BusyCycles *busy) {
@@ -177,6 +191,8 @@ static Evidence gather_evidence(const Gpu *gpu, const Counters *counters, const 
     Evidence evidence = {
         .busiest = *busy,
         .mean = *busy,
+        .awaits_mbarriers = share_spent_on(gpu, STALL_LONG_SCOREBOARD, OP_AWAIT) > 0.5,
+        .awaits_products = share_spent_on(gpu, STALL_BARRIER, OP_PRODUCT) > 0.5,
         .launch_latency = launch_cycles(gpu, &counters->memory),
         .blocks = dim3_count(gpu->workload->launch.grid),
         .sms = hardware->gpu.sm_count,

@@ -1,5 +1,7 @@
 #include "gpu/verdict.h"
 
+#include <string.h>
+
 #include "base/arithmetic.h"
 
 // Register ports are named only where they take a real part of the issue slots.
@@ -77,11 +79,21 @@ static bool only_empty_schedulers_idle(const BusyCycles *busy, const Results *re
     return false;
 }
 
+static const char *stall_detail(const Evidence *evidence, const Results *results) {
+    if (only_empty_schedulers_idle(&evidence->busiest, results)) return "empty_schedulers";
+    if (!strcmp(results->bottleneck, stall_name(STALL_LONG_SCOREBOARD)))
+        return evidence->awaits_mbarriers ? "mbarrier" : NULL;
+    if (!strcmp(results->bottleneck, stall_name(STALL_BARRIER)))
+        return evidence->awaits_products ? "wgmma" : NULL;
+    return NULL;
+}
+
 static const char *unit_detail(int unit, const Evidence *evidence, const Results *results) {
     bool uncoalesced = share_of(evidence->wasted_sectors, evidence->sectors) >= UNCOALESCED;
     switch (unit) {
     case BUSY_SHARED_MEMORY:
         if (evidence->shuffles > evidence->shared_accesses) return "shuffles";
+        if (2 * evidence->product_accesses > evidence->shared_accesses) return "wgmma_operands";
         return results->bank_conflicts > 0 ? "bank_conflicts" : NULL;
     case BUSY_L1: return uncoalesced ? "l1_uncoalesced" : NULL;
     case BUSY_L2:
@@ -129,6 +141,6 @@ void verdict_decide(const Evidence *evidence, Results *results) {
     } else {
         results->imbalance_bounds = imbalance != IMBALANCE_NONE;
         blame_top_stall(results);
-        results->detail = only_empty_schedulers_idle(busy, results) ? "empty_schedulers" : NULL;
+        results->detail = stall_detail(evidence, results);
     }
 }

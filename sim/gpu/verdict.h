@@ -34,6 +34,8 @@ typedef struct Evidence {
     int64_t sectors, wasted_sectors;   // touched, and of those what coalescing would save
     int64_t shuffles, shared_accesses; // passes through the data path of shared memory
     bool has_l2;
+    int64_t product_accesses;               // of shared_accesses, those of wgmma
+    bool awaits_mbarriers, awaits_products; // in most of long scoreboard, and of barrier
 } Evidence;
 
 enum { IMBALANCE_NONE, IMBALANCE_FEW_BLOCKS, IMBALANCE_TAIL, IMBALANCE_UNEVEN, IMBALANCE_COUNT };

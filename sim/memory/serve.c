@@ -248,8 +248,9 @@ static Ticks acknowledged(const Visit *visit) {
 static Ticks serve_write(Visit *visit, const Packet *packet) {
     const Backend *backend = visit->backend;
     LineAccess access = visit->request->access;
+    // A slice writes a sector at a time, but one that is written in part is read too.
     int64_t bytes =
-        bytes_moved(visit, access.sectors) +
+        (access.partial ? bytes_moved(visit, access.sectors) : sectors_bytes(access.sectors)) +
         sectors_bytes(access.partial) * backend->hardware->l2.partial_write_cost / MILLI;
     take_turn(visit, visit->home, pace_ticks(backend->write_pace, bytes));
     if (skips_l2(visit))

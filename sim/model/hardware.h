@@ -145,7 +145,7 @@ typedef struct Hardware {
         Milli write_pct, partial_write_cost, dirty_pct, fade;
         int64_t slices, ways, dirty_ways, partial_ways, partition_bytes, merged_reads;
         int64_t atomic_queue;
-        Cycle atomic_delay, fence_latency, recall_interval;
+        Cycle atomic_delay, fence_latency, fence_window, recall_interval;
         Milli atomic_interval, atomic_latency, float_atomic_latency;
     } l2;
     struct {

@@ -238,6 +238,8 @@ const HardwareKey hardware_keys[] = {
             "of one line from one GPC that can become one request"),
     CYCLES(l2.fence_latency, 0, 100000, "0",
            "the least that a fence for the whole GPU takes, since it visits every slice"),
+    CYCLES(l2.fence_window, 0, 100000, "0",
+           "in which the fences of other warps can still join that visit"),
     CYCLES(
         l2.recall_interval, 0, 10000, "0",
         "that a slice takes for a volatile store to part of a sector, if another partition has a "

@@ -77,6 +77,7 @@ static void warn(const Hardware *hardware, Rate rate, Position position, const I
 void rates_warn(const Hardware *hardware, const Workload *workload, Text *warnings) {
     const Instruction *records = workload->instructions;
     bool told[RATE_COUNT] = {0}, has_products = hardware->wgmma.lanes > 0;
+    bool has_copies = hardware->tma.read_bytes_per_cycle > 0;
     for (const Instruction *record = records; record < records + workload->instruction_count;
          record++) {
         if (record->operation == OP_PRODUCT && !has_products) {
@@ -84,6 +85,11 @@ void rates_warn(const Hardware *hardware, const Workload *workload, Text *warnin
             text_printf(warnings,
                         "%s has no wgmma, which %s needs; it runs as a what-if, at the rate of "
                         "pipes.tensor.lanes\n",
+                        hardware->gpu.name, position_of(workload, record).text);
+        }
+        if (record->operation == OP_BULK_COPY && !has_copies) {
+            has_copies = true;
+            text_printf(warnings, "%s has no TMA, which %s needs; it runs as a what-if\n",
                         hardware->gpu.name, position_of(workload, record).text);
         }
         const Rate needed[] = {record->rate, record->sparse ? RATE_SPARSE : RATE_FULL};

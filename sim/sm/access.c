@@ -39,7 +39,8 @@ static int count_remote_sectors(const Issue *issue) {
              &remote);
     int sectors = 0;
     for (int i = 0; i < remote.count; i++) sectors += sector_count(remote.lines[i].sectors);
-    return sectors;
+    // An atomic's sectors go there and come back.
+    return operation_is_atomic(issue->instruction->operation) ? 2 * sectors : sectors;
 }
 
 // Local memory interleaves the lanes word by word, so that equal offsets coalesce.

@@ -13,13 +13,13 @@ static void wait_for(Wait *wait, Cycle until, Stall cause, const Decoded *awaite
     if (until > wait->until) *wait = (Wait){until, cause, awaited};
 }
 
-// A fence for the whole GPU visits every slice of L2. An SM makes one such round at a time, and the
-// fences that come meanwhile share the next.
+// A fence for the whole GPU visits every slice of L2. An SM makes one such round at a time. Fences
+// can join it as it starts, and those that come later share the next.
 static Cycle end_of_fence(Sm *sm, Cycle arrival) {
     Cycle latency = sm->hardware.l2.fence_latency;
-    if (arrival > sm->fences_done - latency)
+    if (arrival > sm->fences_done - latency + sm->hardware.l2.fence_window)
         sm->fences_done = max64(arrival, sm->fences_done) + latency;
-    return sm->fences_done;
+    return max64(sm->fences_done, arrival + latency);
 }
 
 static void check_tallies_and_fences(Sm *sm, const Warp *warp, Wait *wait) {

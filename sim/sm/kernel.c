@@ -14,6 +14,7 @@ DecodedKernel kernel_create(const Hardware *hardware, const Workload *workload,
         const Instruction *instruction = &workload->instructions[i];
         kernel.has_tallies |= instruction->tally || instruction->wait_tally;
         kernel.has_fences |= instruction->operation == OP_FENCE;
+        kernel.copies_past_l1 |= instruction->operation == OP_ASYNC_COPY && instruction->bypass_l1;
         kernel.has_asynchrony |= kernel.program[i].asynchronous || instruction->signals;
     }
     for (uint32_t i = 0; i < workload->instruction_count; i++)

@@ -9,7 +9,7 @@ typedef struct DecodedKernel {
     Decoded *program;
     int block_slots, warps_per_block;
     int64_t carveout;
-    bool has_tallies, has_fences, has_asynchrony;
+    bool has_tallies, has_fences, has_asynchrony, copies_past_l1;
 
     int64_t work_budget;   // of each SM: warp instructions, and warps started
     bool step_every_cycle; // visits idle cycles too; the counters are the same

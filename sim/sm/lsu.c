@@ -14,7 +14,9 @@ struct Queued {
 void lsu_init(Lsu *lsu, const DecodedKernel *kernel, Port *port, int sm, Arena *arena) {
     const Hardware *hardware = kernel->hardware;
     int64_t l1_lines = hardware_l1_bytes(hardware, kernel->carveout) / LINE_BYTES;
-    int64_t misses = l1_lines ? min64(l1_lines, hardware->l1.max_misses) : hardware->l1.max_misses;
+    // A miss needs a line to land in. Copies that go past L1 land in shared memory.
+    int64_t landings = l1_lines + (kernel->copies_past_l1 ? kernel->carveout / LINE_BYTES : 0);
+    int64_t misses = l1_lines ? min64(landings, hardware->l1.max_misses) : hardware->l1.max_misses;
     int64_t stores = hardware->l1.max_stores + port->stores_under_way;
     *lsu = (Lsu){
         .hardware = hardware,
@@ -133,8 +135,10 @@ static void conclude(Flight *flight) {
 }
 
 static void enter_l1(Lsu *lsu, const Access *access, Flight *flight) {
-    Ticks service = max64(access->lines.count * lsu->line_ticks,
-                          pace_ticks(lsu->l1_pace, (int64_t)access->passes * LINE_BYTES));
+    // A copy past L1 meets the banks once, when its data are written to shared memory.
+    bool passes_by = access->skips_l1 && access->instruction->operation == OP_ASYNC_COPY;
+    Ticks data = passes_by ? 0 : pace_ticks(lsu->l1_pace, (int64_t)access->passes * LINE_BYTES);
+    Ticks service = max64(access->lines.count * lsu->line_ticks, data);
     lsu->line = 0;
     Ticks arrival =
         access->instruction->texturing ? pass_texture_unit(lsu, access) : access->arrival;

@@ -36,7 +36,10 @@ static void add_instruction(const Report *report, uint32_t index, LineProfile *l
     line->sectors += profile->sectors;
     int64_t global_issues = profile->sectors ? profile->stall_cycles[STALL_SELECTED] : 0;
     line->global_issues += global_issues;
-    line->coalesced_sectors += global_issues * report->workload->instructions[index].bytes;
+    const Instruction *instruction = &report->workload->instructions[index];
+    line->coalesced_sectors += instruction->operation == OP_BULK_COPY
+                                   ? profile->sectors
+                                   : global_issues * instruction->bytes;
     line->wavefronts += profile->wavefronts;
     line->bank_conflicts += profile->bank_conflicts;
 }
@@ -123,9 +126,11 @@ static const char *stall_predicate(Stall stall) {
     case STALL_SHORT_SCOREBOARD: return "waits for an on-chip unit";
     case STALL_MATH_PIPE_THROTTLE: return "finds its pipe busy";
     case STALL_MIO_THROTTLE:
+    case STALL_TEX_THROTTLE:
     case STALL_LG_THROTTLE: return "finds its queue full";
     case STALL_DISPATCH_STALL: return "finds the register ports busy";
     case STALL_BARRIER: return "waits at a barrier";
+    case STALL_GMMA: return "waits for the rest of its warpgroup";
     case STALL_SLEEPING: return "waits for a sleep to end";
     case STALL_MEMBAR: return "waits at a fence";
     case STALL_BRANCH_RESOLVING: return "waits for a branch";
@@ -145,12 +150,13 @@ void line_describe_stall(const Report *report, const LineProfile *line, Stall st
         return;
     }
     const char *whose = awaited->spill ? "a spill's" : "the";
+    bool meets = stall == STALL_BARRIER && awaited->operation != OP_PRODUCT;
     if (position_same(awaited, instruction))
         text_printf(out, "waits for %s %s", awaited->spill ? whose : "an earlier",
                     awaited->mnemonic);
     else
-        text_printf(out, "waits %s %s %s on %s", stall == STALL_BARRIER ? "at" : "for", whose,
-                    awaited->mnemonic, position_of(report->workload, awaited).text);
+        text_printf(out, "waits %s %s %s on %s", meets ? "at" : "for", whose, awaited->mnemonic,
+                    position_of(report->workload, awaited).text);
 }
 
 void line_describe_accesses(const LineProfile *line, Text *out) {

@@ -83,7 +83,7 @@ Test(occupancy, absurd_launches_do_not_overflow) {
                      INT64_MAX, INT64_MAX,
                      INT64_MAX, INT64_MAX,
                      INT64_MAX, INT64_MAX,
-                     {0, 0, 0}};
+                     {0, 0, 0}, {0, 0, 0}};
     expect_refusal("h100", launch, "over the limit");
     expect_refusal("gtx280", launch, "over the limit");
 }

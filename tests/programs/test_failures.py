@@ -39,6 +39,13 @@ class Bugs(unittest.TestCase):
         self.assertEqual((outcome.status, outcome.out), (1, ""))
         self.assertIn("deadlock", outcome.err)
 
+    def test_an_mbarrier_that_cannot_flip(self) -> None:
+        for options in (), ("--launches", "1"):
+            with self.subTest(options):
+                outcome = case("desert", *options)
+                self.assertEqual((outcome.status, outcome.out), (1, ""))
+                self.assertRegex(outcome.err, "(?s)deadlock.*63 of 64 arrivals")
+
 
 class Endings(unittest.TestCase):
     def test_the_program_keeps_its_streams_and_status(self) -> None:
@@ -48,7 +55,7 @@ class Endings(unittest.TestCase):
     def test_another_call_ends_the_run_with_its_name(self) -> None:
         outcome = case("texture")
         self.assertEqual((outcome.status, outcome.out), (1, "before\n"))
-        self.assertIn("called cudaMallocArray", outcome.err)
+        self.assertIn("called cudaMallocMipmappedArray", outcome.err)
 
     def test_the_static_runtime_is_named(self) -> None:
         outcome = smsim("run", built("properties", "static"))

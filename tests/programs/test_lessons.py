@@ -15,7 +15,7 @@ def launches(lesson: int, config: str) -> Any:
 
 
 # Each launch's active cycles, over those of the first.
-RATIOS = {
+RATIOS: dict[int, tuple[str, list[float]]] = {
     1: ("toy", [1, 1.94]),
     2: ("toy", [1, 1, 1, 2]),
     3: ("toy", [1, 0.5, 0.26, 0.5]),
@@ -28,6 +28,7 @@ RATIOS = {
     10: ("ada", [1, 0.53, 0.3, 0.22]),
     11: ("ada", [1, 2, 2]),
     12: ("ada", [1, 0.7]),
+    13: ("h100", [1, 0.56, 0.49, 0.5]),
 }
 
 

@@ -66,8 +66,8 @@ class Advice(unittest.TestCase):
         self.assertLess(tightest["speedup"], 0.95)
 
     def test_the_offered_command_explains_the_slowest_launch(self) -> None:
-        offer = case("steered", "--save", new_folder()).err.splitlines()[-1].split()
-        self.assertIn("coalesce at " + place("GATHER"), smsim(*offer[1:]).out)
+        offer = case("steered", "--cold", "--save", new_folder()).err.splitlines()[-1].split()
+        self.assertIn("coalesce at " + place("GATHER"), smsim(*offer[1:], "--set", "launch.latency=0").out)
 
 
 class Forms(unittest.TestCase):

@@ -17,6 +17,16 @@ class Values(unittest.TestCase):
             with self.subTest(config):
                 self.check("kernels", "--config", config)
 
+    def test_wgmma_and_bulk_copies(self) -> None:
+        self.check("products")
+        self.check("tiles")
+
+    def test_mbarriers_and_textures_on_each_architecture(self) -> None:
+        for config in "h200", "ada", "rtx5090":
+            with self.subTest(config):
+                self.check("barriers", "--config", config)
+                self.check("textures", "--config", config)
+
     def test_the_language(self) -> None:
         self.check("language", "--threads", "1")
 

@@ -40,6 +40,11 @@ static const char *const traces[] = {
     "block 32; grid 1; buffer a 40K; for i in 0..640 { ldg.cg v, a[i % 320 * 32 + lane], v }",
     "block 128; grid 4; buffer a 48K\n"
     "for i in 0..12 { ldg.cg.128 v, a[(bid + i / 6 * 2) % 4 * 768 + i % 6 * 128 + tid] }",
+    // Copies, products and clusters
+    "block 128; grid 1; smem 64K; if warp == 0 { mbar.init 0, 1; mbar.arrive 0, 48K\n"
+    "repeat 24 { tma.load l2, 128, 0 }; tma.load l2, 45K, 0 }; bar; mbar.wait 0, 0\n"
+    "repeat 12 { wgmma 8, a }; wgmma 256; wgmma.wait 0; tma.store l2, 128; tma.wait 0; nop",
+    "block 256; grid 4; cluster 2; buffer a 4K; stg a[gid], 1; membar; bar.cluster; nop",
 };
 
 // Keys that shorten a run as they rise. All others lengthen it, but for those in `no_direction`.
@@ -62,6 +67,7 @@ static const char *const faster[] = {
     "l2.dirty_pct",
     "l2.fade",
     "l2.merged_reads",
+    "tma.max_lines",
     "dram.banks",
     "tlb.page_bytes",
     "dram.bandwidth_gbs",
@@ -102,6 +108,14 @@ static const char *const no_direction[] = {
     "tlb.entries",
     "l2.atomic_queue",
     "l2.recall_interval",
+    "l2.fence_window",
+    "wgmma.clock_pct",
+    "mbarrier.time_limit",
+    "cluster.max_blocks",
+    "cluster.blocks_per_sm",
+    "cluster.load_latency",
+    "cluster.bytes_per_cycle",
+    "texture.",
     "ways",
     "l2.partition_bytes",
     "dram.channels",

@@ -84,7 +84,7 @@ Test(lesson_file, lessons_are_listed_shown_and_numbered) {
     cr_expect_str_eq(SMSIM("show", "lesson3-exercise.trace").out,
                      read_file("workloads/lessons/lesson3-exercise.trace"));
     cr_expect_eq(outcome_number(SMSIM("lesson", "2", "--json"), "number"), 2);
-    expect_failure(SMSIM("lesson", "13"), 1, "numbered from 1 to 12");
+    expect_failure(SMSIM("lesson", "14"), 1, "numbered from 1 to 13");
     expect_failure(SMSIM("lesson", "1", "--csv"), 2, "--csv needs a SOLUTION");
     expect_failure(SMSIM("lesson", "6", "--svg", scratch_path("6.svg")), 1, "no timeline");
 }

@@ -156,8 +156,16 @@ Test(lessons, twelve_the_longest_blocks_should_start_first) {
     cr_expect_str_eq(OF(last, imbalance), "uneven_blocks");
 }
 
+Test(lessons, thirteen_stages_hide_latency_until_the_tiles_are_early) {
+    take_lesson("13");
+    BETWEEN(RATIO(one, two, active_cycles), 1.5, 2);
+    BETWEEN(RATIO(two, four, active_cycles), 1.3, 2);
+    BETWEEN(RATIO(four, eight, active_cycles), 0.95, 1.1);
+    BETWEEN(RATIO(eight, one, achieved_pct), 0.9, 1.1);
+}
+
 Test(lessons, every_exercise_is_unmet_at_first_and_solvable) {
-    cr_assert_eq(lesson_count(), 12);
+    cr_assert_eq(lesson_count(), 13);
     for (int n = 1; n <= lesson_count(); n++) {
         const char *number = formatted("%d", n);
         Outcome start = SMSIM("lesson", number, formatted("lesson%d-exercise.trace", n));
@@ -180,7 +188,7 @@ Test(lessons, too_few_warps_and_too_many_both_fail_the_second_exercise) {
 Test(lessons, the_commands_that_a_lesson_prints_repeat_it) {
     Outcome all = SMSIM("lesson", "--json");
     json_t *lessons = json_object_get(all.json, "lessons");
-    cr_assert_eq(json_array_size(lessons), 12, "%s", all.err);
+    cr_assert_eq(json_array_size(lessons), 13, "%s", all.err);
     for (size_t n = 0; n < 12; n++) {
         json_t *lesson = json_array_get(lessons, n), *runs = json_object_get(lesson, "runs");
         json_t *run = json_array_get(runs, json_array_size(runs) - 1);

@@ -141,6 +141,9 @@ static Ticks fetch(L2 *l2, Ticks start, const L2Request *request, unsigned secto
                    Fraction share) {
     int64_t bytes = gpu_bytes(request, sectors, share);
     if (request->buffer) request->buffer->reads.bytes += bytes;
+    // Data whose home is in another partition pass a slice there too.
+    int64_t partitions = l2->hardware->l2.partitions;
+    server_take(&l2->server, start, pace_ticks(l2->read_pace, bytes - bytes / partitions));
     return dram_read(
         &l2->dram, start,
         (DramAccess){request->access.line, sector_count(sectors) * SECTOR_BYTES, bytes});
@@ -220,9 +223,10 @@ static Ticks write_served(L2 *l2, Ticks start, const L2Request *request) {
 }
 
 Ticks l2_write(L2 *l2, Ticks arrival, const L2Request *request) {
+    LineAccess access = request->access;
     int64_t bytes =
-        bytes_moved(l2, request) + gpu_bytes(request, request->access.partial,
-                                             l2->hardware->l2.partial_write_cost * WHOLE / MILLI);
+        (access.partial ? bytes_moved(l2, request) : gpu_bytes(request, access.sectors, WHOLE)) +
+        gpu_bytes(request, access.partial, l2->hardware->l2.partial_write_cost * WHOLE / MILLI);
     return write_served(l2, serve(l2, arrival, pace_ticks(l2->write_pace, bytes)), request);
 }
 

@@ -64,16 +64,15 @@ static Ticks receive(Sm *sm, Ticks asked, int64_t bytes) {
     return server_take(&sm->lsu.port_in, asked, pace_ticks(pace, bytes));
 }
 
-// A multicast is read once, and goes at the pace of the busiest SM that gets it.
+// A multicast is read once. It takes a turn at each receiver's port, where it delays the reads of
+// that SM.
 static Ticks send_read(Sm *sm, const Command *command, Ticks at, int64_t bytes) {
+    for (uint32_t i = 0; i < command->signal_count; i++) {
+        Sm *other = clusters_sm_of(sm, &command->sender, command->signals[i].rank);
+        if (other != sm) receive(other, ticks_from_cycles(other->now), bytes);
+    }
     Lsu *lsu = &sm->lsu;
-    Ticks asked = server_take(&lsu->port_out, at, lsu->request_ticks);
-    Ticks sent = max64(asked, lsu->port_in.free);
-    for (uint32_t i = 0; i < command->signal_count; i++)
-        sent = max64(sent, receive(clusters_sm_of(sm, &command->sender, command->signals[i].rank),
-                                   asked, bytes));
-    lsu->port_in.free = max64(lsu->port_in.free, sent);
-    return sent;
+    return receive(sm, server_take(&lsu->port_out, at, lsu->request_ticks), bytes);
 }
 
 static Ticks send_write(Sm *sm, Ticks at, int64_t bytes) {

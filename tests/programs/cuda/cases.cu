@@ -1,6 +1,7 @@
 // Bugs, benchmarks and other behaviour, chosen by the first argument. The tests find a line by the
 // word in its comment.
 #include "check.h"
+#include <cuda_awbarrier_primitives.h>
 #include <cassert>
 #include <csignal>
 #include <string>
@@ -29,6 +30,16 @@ __global__ void spin(volatile float *flag) {
     while (*flag >= 0) continue;
 }
 
+// One thread never arrives.
+__global__ void desert() {
+    __shared__ __mbarrier_t barrier;
+    if (threadIdx.x == 0) __mbarrier_init(&barrier, blockDim.x);
+    __syncthreads();
+    if (threadIdx.x == 40) return;
+    __mbarrier_token_t token = __mbarrier_arrive(&barrier);
+    while (!__mbarrier_test_wait(&barrier, token)) continue;
+}
+
 static float benchmark(int repeats, const int *places, float *in, float *out, int n) {
     cudaEvent_t start, end;
     float milliseconds;
@@ -55,6 +66,7 @@ int main(int, char **words) {
     if (which == "race" || which == "barrier") reverse<<<1, 128>>>(in, which == "barrier");
     if (which == "assert") insist<<<1, 32>>>(31);
     if (which == "spin") spin<<<1, 32>>>(in);
+    if (which == "desert") desert<<<1, 64>>>();
     if (which == "repeats") printf("%.0f\n", benchmark(300, nullptr, in, out, n));
     if (which == "inputs") {
         for (int round = 1; round <= 2; round++) {
@@ -71,10 +83,10 @@ int main(int, char **words) {
         benchmark(1, nullptr, in, out, n);
     }
     if (which == "texture") {
-        cudaArray_t array;
+        cudaMipmappedArray_t array;
         cudaChannelFormatDesc format = {32, 0, 0, 0, cudaChannelFormatKindFloat};
         printf("before\n");
-        cudaMallocArray(&array, &format, 16);
+        cudaMallocMipmappedArray(&array, &format, {16, 16, 0}, 2);
     }
     if (which == "crash" || which == "hang") {
         scale<<<1, 32>>>(in, out, 32);

@@ -34,7 +34,8 @@ def fixes_of(smsim: str, launch: Path) -> Any:
 def main(smsim: str, *chosen: str) -> None:
     with open(HERE / "h100.csv") as table:
         measured = {row["kernel"]: int(row["before"]) / int(row["after"]) for row in csv.DictReader(table)}
-    named, errors, promises = [], [], []
+    named, promises = [], []
+    errors: list[float] = []
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run([smsim, "run", "--config", "h100", "--cold", "--save", folder, SOURCE], capture_output=True,
                        check=True)
@@ -53,7 +54,7 @@ def main(smsim: str, *chosen: str) -> None:
             print(f"{kernel:18} {kind:16} {first['kind']:16} {'' if named[-1] else 'miss':4} {gain:9.2f} "
                   f"{measured[kernel]:8.2f} {promise:6.2f}", flush=True)
     print(f"The first fix is right for {sum(named)} of {len(named)}. The median error of the gain is "
-          f"{statistics.median(map(abs, errors)):.1f}%, and the worst {max(errors, key=abs):+.0f}%. "
+          f"{statistics.median(abs(error) for error in errors):.1f}%, and the worst {max(errors, key=abs):+.0f}%. "
           f"After the fix, {sum(promise > 1.05 for promise in promises)} promise over 5% of the same kind.")
 
 

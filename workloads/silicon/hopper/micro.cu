@@ -182,6 +182,19 @@ __global__ void remote_stores(int trips) {
     cluster_sync();
 }
 
+// Each lane has a sector of its own, or all share a line.
+template <bool atomic> __global__ void remote_words(int stride, int trips) {
+    cluster_sync();
+    int *word = cooperative_groups::this_cluster().map_shared_rank((int *)pool, block_rank() ^ 1) + threadIdx.x * stride;
+#pragma unroll 4
+    for (int i = 0; i < trips; i++)
+        if (atomic)
+            atomicAdd(word, i);
+        else
+            *(volatile int *)word = i;
+    cluster_sync();
+}
+
 __global__ void nothing() {}
 
 template <int chains> __global__ void fetches(cudaTextureObject_t texture, int *out, int trips) {
@@ -280,7 +293,7 @@ void time_streams() {
 void time_clusters() {
     const size_t room = 120 << 10;
     for (unsigned blocks : {2, 8})
-        for (unsigned threads : {32, 512}) {
+        for (unsigned threads : {32, 128, 256, 512, 1024}) {
             NAME("cluster barrier %ux%u", blocks, threads), RUN(cluster_barriers<false>, (Shape{blocks, threads, room, blocks}), 100);
             NAME("cluster barrier %ux%u relaxed", blocks, threads), RUN(cluster_barriers<true>, (Shape{blocks, threads, room, blocks}), 100);
         }
@@ -289,6 +302,11 @@ void time_clusters() {
         NAME("remote loads by %u", grid), RUN(remote_loads<8>, (Shape{grid, 1024, room, 2}), (uint32_t *)data, 30);
         NAME("remote stores by %u", grid), RUN(remote_stores, (Shape{grid, 512, room, 2}), 100);
     }
+    for (unsigned grid : {2, 128})
+        for (int stride : {1, 9, 33}) {
+            NAME("remote words by %u, %d apart", grid, stride), RUN(remote_words<false>, (Shape{grid, 512, room, 2}), stride, 32);
+            NAME("remote atomics by %u, %d apart", grid, stride), RUN(remote_words<true>, (Shape{grid, 512, room, 2}), stride, 32);
+        }
     for (unsigned blocks : {1, 2, 4, 8}) NAME("empty clusters of %u", blocks), RUN(nothing, (Shape{8192, 128, 0, blocks}));
 }
 

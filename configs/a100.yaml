@@ -12,6 +12,12 @@ sm:
 launch:
   turnover: 220                 # estimated: as on H100, which gives gpu-stream's 368 cycles for a block
   evicted_latency: 0            # not measured
+wgmma:
+  lanes: 0                      # published: it came with Hopper
+  clock_pct: 100                # likewise
+cluster:
+  max_blocks: 0                 # likewise
+  groups: []                    # likewise
 pipes:
   fp32:    {lanes: 16}                    # published: CUDA Best Practices Guide
   fp16:    {bf16_pct: 50}                 # published: as quoted in NVIDIA's forum, 39 TFLOP/s beside 78 of FP16

@@ -75,6 +75,7 @@ tma:
   issue_interval: 16            # measured: small copies back to back
   line_interval: 1              # measured: tiles of narrow rows
   read_bytes_per_cycle: 112     # measured: one SM alone
+  bank_pct: 50                  # fitted: a GEMM of TF32 tiles
   max_lines: 384                # published: a setting of FlashGPU-Sim
 cluster:
   max_blocks: 16                # published

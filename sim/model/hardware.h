@@ -74,7 +74,7 @@ typedef struct Hardware {
     } mbarrier;
     struct {
         Cycle latency, store_latency, issue_interval;
-        Milli line_interval, read_bytes_per_cycle;
+        Milli line_interval, read_bytes_per_cycle, bank_pct;
         int64_t max_lines, queue_depth;
     } tma;
     struct {

@@ -308,6 +308,8 @@ const HardwareKey hardware_keys[] = {
     DECIMAL(tma.line_interval, "cycles", 0.01, 1000, "1", "between a bulk copy's requests"),
     DECIMAL(tma.read_bytes_per_cycle, "B/cycle", 0, 65536, "0",
             "that bulk loads bring into one SM; 0 for `port.read_bytes_per_cycle`"),
+    PERCENT(tma.bank_pct, 0, 100, "100",
+            "the time that arriving data take of shared memory, as a share of a store's"),
     INTEGER(tma.max_lines, "lines", 1, 16384, "384", "that an SM's bulk copies have in flight"),
     INTEGER(tma.queue_depth, "copies", 1, 1024, "32", "that can wait for the TMA"),
     INTEGER(cluster.max_blocks, "blocks", 0, MAX_CLUSTER_BLOCKS, "0",

@@ -77,7 +77,7 @@ static void warn(const Hardware *hardware, Rate rate, Position position, const I
 void rates_warn(const Hardware *hardware, const Workload *workload, Text *warnings) {
     const Instruction *records = workload->instructions;
     bool told[RATE_COUNT] = {0}, has_products = hardware->wgmma.lanes > 0;
-    bool has_copies = hardware->tma.read_bytes_per_cycle > 0;
+    bool has_copies = hardware_architecture(hardware) >= 90;
     for (const Instruction *record = records; record < records + workload->instruction_count;
          record++) {
         if (record->operation == OP_PRODUCT && !has_products) {

@@ -82,3 +82,11 @@ Test(asynchrony, a_deadlock_names_who_waits_for_what) {
                     "if bid == 0 { mbar.wait 0, 0 }; bar.cluster",
                     "0 of 1 arrivals");
 }
+
+Test(asynchrony, older_gpus_do_not_inherit_what_came_with_hopper) {
+    static const char *const configs[] = {"a100", "v100", "t4", "gtx480", "ada", "rtx3090"};
+    for (size_t i = 0; i < sizeof configs / sizeof *configs; i++) {
+        Hardware hardware = rig_hardware(configs[i], "");
+        cr_expect(!hardware.wgmma.lanes && !hardware.cluster.max_blocks, "%s", configs[i]);
+    }
+}

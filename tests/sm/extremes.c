@@ -110,6 +110,7 @@ static const char *const no_direction[] = {
     "l2.recall_interval",
     "l2.fence_window",
     "wgmma.clock_pct",
+    "tma.bank_pct",
     "mbarrier.time_limit",
     "cluster.max_blocks",
     "cluster.blocks_per_sm",

@@ -60,7 +60,8 @@ void copier_take_answers(Sm *sm) {
 static Ticks receive(Sm *sm, Ticks asked, int64_t bytes) {
     Milli rate = sm->hardware.tma.read_bytes_per_cycle;
     Pace pace = rate ? pace_from_rate(max64(rate, MILLI)) : sm->lsu.port_in_pace;
-    lsu_owe_banks(&sm->lsu, ticks_from_cycles(sm->now), bytes);
+    lsu_owe_banks(&sm->lsu, ticks_from_cycles(sm->now),
+                  bytes * fraction_from_percent(sm->hardware.tma.bank_pct) / WHOLE);
     return server_take(&sm->lsu.port_in, asked, pace_ticks(pace, bytes));
 }
 

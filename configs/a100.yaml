@@ -45,6 +45,7 @@ l2:
   latency_spread: 15            # estimated
   slack: 200                    # estimated
   slices: 80                    # published: NVIDIA's whitepaper, as quoted in others' notes; Wang et al. count 40 on an A800
+  link_per_mb: 0                # not measured
   merged_reads: 1               # not measured
 dram:
   bandwidth_gbs: 2039           # published: NVIDIA's specifications

@@ -155,6 +155,7 @@ l2:
   access_bytes: 56              # measured: gathers
   write_pct: 50                 # measured
   partial_write_cost: 0.25      # measured: strided stores
+  link_per_mb: 21               # measured: reads, writes and copies of 4 to 24 MB
   dirty_pct: 33                 # measured: what a kernel leaves unwritten
   slices: 80                    # published [GEM]
   ways: 16                      # published [GEM]

@@ -28,6 +28,8 @@ void backend_init(Backend *backend, const Hardware *hardware) {
         pace_from_rate(hardware->l2.bytes_per_cycle * MILLI / slice_count(backend));
     backend->write_pace =
         pace_at(backend->read_pace, fraction_from_percent(hardware->l2.write_pct));
+    Milli link = hardware_link_rate(hardware);
+    backend->link_pace = link ? pace_from_rate(link / slice_count(backend)) : 0;
     backend->hit_latency = ticks_from_cycles(min64(hardware->l2.latency, hardware->dram.latency));
     backend->far_latency = ticks_from_cycles(hardware->l2.far_latency);
     backend->dram_latency = nearest_dram_latency(backend);
@@ -69,12 +71,12 @@ void backend_count_busy(const Backend *backend, MemoryCounters *counters) {
     Ticks free = 0, buses = 0, activations = 0;
     for (const Slice *slice = backend->slices; slice < backend->slices + slice_count(backend);
          slice++) {
-        free = max64(free, max64(slice->server.free, slice->atomics_done));
+        free = max64(free, max64(max64(slice->server.free, slice->link.free), slice->atomics_done));
         bool atomics = 2 * slice->atomics_busy > slice->server.busy;
         Ticks *busy = atomics ? &counters->atomics_busy : &counters->l2_busy;
         // The waits of atomics on different lines overlap.
         Ticks held = min64(slice->atomics_busy, slice->atomics_done);
-        *busy = max64(*busy, max64(slice->server.busy, held));
+        *busy = max64(*busy, max64(max64(slice->server.busy, slice->link.busy), held));
     }
     for (uint32_t i = 0; i < channel_count(backend); i++) {
         const Channel *channel = &backend->channels[i];

@@ -33,7 +33,7 @@ typedef struct Backend {
     Slice *slices; // by partition, and then by number
     Channel *channels;
     OpenRead *open_reads;
-    Pace read_pace, write_pace; // of one slice
+    Pace read_pace, write_pace, link_pace; // of one slice
     Ticks hit_latency, far_latency, dram_latency;
     int dirty_ways;
 } Backend;

@@ -35,6 +35,12 @@ static Ticks crossing(const Visit *visit) {
     return visit->near == visit->home ? 0 : visit->backend->far_latency;
 }
 
+static void cross_link(Visit *visit, unsigned sectors) {
+    if (visit->near == visit->home) return;
+    Ticks service = pace_ticks(visit->backend->link_pace, sectors_bytes(sectors));
+    visit->start = max64(visit->start, server_take(&visit->home->link, visit->arrival, service));
+}
+
 static void count_flight(const Visit *visit, int64_t bytes, Ticks until) {
     visit->counters->dram_byte_cycles +=
         (double)bytes * (double)ticks_to_cycles(until + crossing(visit) - visit->arrival);
@@ -118,6 +124,7 @@ static unsigned fill_copy(Visit *visit, CachedLine *copy, unsigned wanted, uint3
     unsigned missing = wanted & ~copy->valid;
     if (!missing) return 0;
     pass_through(visit, visit->home, missing);
+    cross_link(visit, missing);
     CachedLine *home = line_at(visit, visit->home, use_line(visit, visit->home));
     unsigned fetched = fill_home(visit, home, missing);
     home->copies |= 1U << partition;
@@ -133,7 +140,10 @@ static bool skips_l2(const Visit *visit) {
 static Ticks read_sectors(Visit *visit, uint32_t partition) {
     LineAccess access = visit->request->access;
     pass_through(visit, visit->near, access.sectors);
-    if (skips_l2(visit)) return read_dram(visit, access.line, access.sectors) + crossing(visit);
+    if (skips_l2(visit)) {
+        cross_link(visit, access.sectors);
+        return read_dram(visit, access.line, access.sectors) + crossing(visit);
+    }
     visit->counters->l2_hit_sectors += sector_count(access.sectors);
     if (visit->request->place != PLACE_NONE) return visit->start + visit->backend->hit_latency;
 
@@ -253,6 +263,7 @@ static Ticks serve_write(Visit *visit, const Packet *packet) {
         (access.partial ? bytes_moved(visit, access.sectors) : sectors_bytes(access.sectors)) +
         sectors_bytes(access.partial) * backend->hardware->l2.partial_write_cost / MILLI;
     take_turn(visit, visit->home, pace_ticks(backend->write_pace, bytes));
+    cross_link(visit, access.sectors);
     if (skips_l2(visit))
         write_dram(visit, access.line, access.sectors);
     else if (visit->request->place == PLACE_NONE)

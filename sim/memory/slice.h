@@ -25,7 +25,7 @@ typedef struct Unwritten {
 } Unwritten;
 
 typedef struct Slice {
-    Server server;
+    Server server, link;              // the latter to the other partitions
     Ticks atomics_busy, atomics_done; // for how long they have held it, and when the last ends
     Ticks atomics_in_order;           // when the atomic unit has the data of all so far
     Entries atomic_queue;             // none if there is no limit

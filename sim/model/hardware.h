@@ -142,7 +142,7 @@ typedef struct Hardware {
         int64_t bytes, partitions;
         Cycle latency, far_latency, latency_spread, queue_latency, slack;
         int64_t bytes_per_cycle, access_bytes;
-        Milli write_pct, partial_write_cost, dirty_pct, fade;
+        Milli write_pct, partial_write_cost, link_per_mb, dirty_pct, fade;
         int64_t slices, ways, dirty_ways, partial_ways, partition_bytes, merged_reads;
         int64_t atomic_queue;
         Cycle atomic_delay, fence_latency, fence_window, recall_interval;
@@ -199,6 +199,7 @@ bool hardware_check(const Hardware *hardware, Error *error);
 int64_t hardware_l1_bytes(const Hardware *hardware, int64_t carveout);
 
 int hardware_architecture(const Hardware *hardware); // 89 for compute capability 8.9
+Milli hardware_link_rate(const Hardware *hardware);  // between the partitions of L2; 0 for no limit
 int64_t hardware_gpcs(const Hardware *hardware);     // each partition of L2 has as many
 
 // With the SMs at this percentage of their clock. What lies beyond them keeps its pace.

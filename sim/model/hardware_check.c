@@ -71,6 +71,13 @@ int hardware_architecture(const Hardware *hardware) {
     return (int)(major % 1000 * 10 + minor % 10);
 }
 
+Milli hardware_link_rate(const Hardware *hardware) {
+    if (hardware->l2.partitions == 1 || !hardware->l2.link_per_mb || !hardware->l2.bytes) return 0;
+    // More room comes as more slices, each with a link. Less room is taken to leave the slices.
+    return max64(hardware->l2.link_per_mb * (hardware->l2.bytes >> 10) >> 10,
+                 hardware->l2.bytes_per_cycle * MILLI / 4);
+}
+
 int64_t hardware_gpcs(const Hardware *hardware) {
     enum { SMS_PER_GPC = 16 };
     int64_t gpcs =
@@ -89,5 +96,6 @@ Hardware hardware_slowed(const Hardware *hardware, Milli clock_pct) {
     slowed.l2.latency = max64(slowed.l2.latency, hardware->l1.latency);
     slowed.dram.latency = max64(slowed.dram.latency, slowed.l2.latency);
     slowed.l2.bytes_per_cycle = hardware->l2.bytes_per_cycle * full / clock_pct;
+    slowed.l2.link_per_mb = hardware->l2.link_per_mb * full / clock_pct;
     return slowed;
 }

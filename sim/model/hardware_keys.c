@@ -219,6 +219,9 @@ const HardwareKey hardware_keys[] = {
     PERCENT(l2.write_pct, 1, 100, "100", "the bandwidth for writes, as a share of that for reads"),
     DECIMAL(l2.partial_write_cost, "sectors", 0, 100, "0",
             "added for each sector that a store fills only in part"),
+    DECIMAL(l2.link_per_mb, "B/cycle", 0, 65536, "0",
+            "that cross between the partitions, for each MB of L2, and at least a quarter of "
+            "`l2.bytes_per_cycle` in all; 0 for no limit"),
     PERCENT(l2.dirty_pct, 0, 100, "0", "of L2 that holds writes back from DRAM"),
     DECIMAL(l2.fade, "", 1, 100, "1",
             "times its room, at which data that the SMs pass over and over stop hitting" FITTED),

@@ -109,6 +109,7 @@ static const char *const no_direction[] = {
     "l2.atomic_queue",
     "l2.recall_interval",
     "l2.fence_window",
+    "l2.link_per_mb",
     "wgmma.clock_pct",
     "tma.bank_pct",
     "mbarrier.time_limit",

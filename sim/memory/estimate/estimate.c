@@ -81,9 +81,10 @@ void estimate_start_block(Estimate *estimate, int slot, int64_t sms) {
 MemoryCounters estimate_counters(const Estimate *estimate) {
     const L2 *l2 = &estimate->l2;
     MemoryCounters counters = estimate->counters;
-    counters.l2_busy = l2->server.busy;
+    counters.l2_busy = max64(l2->server.busy, l2->link.busy);
     counters.atomics_busy = l2->atomics_busy;
     counters.dram_busy = l2->dram.server.busy;
-    counters.idle_at = max64(max64(l2->server.free, l2->atomics_done), l2->dram.server.free);
+    counters.idle_at =
+        max64(max64(max64(l2->server.free, l2->link.free), l2->atomics_done), l2->dram.server.free);
     return counters;
 }

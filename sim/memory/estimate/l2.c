@@ -26,6 +26,7 @@ void l2_init(L2 *l2, const Hardware *hardware, int64_t working_sms, MemoryCounte
         .read_pace = pace_from_rate(hardware->l2.bytes_per_cycle * MILLI),
         .write_pace = pace_from_rate(hardware->l2.bytes_per_cycle * hardware->l2.write_pct / 100),
     };
+    if (hardware_link_rate(hardware)) l2->link_pace = pace_from_rate(hardware_link_rate(hardware));
     l2->tags = tags_create(&l2->arena, min64(lines, divide_up(lines * TAG_HEADROOM, working_sms)));
     dram_init(&l2->dram, hardware, counters);
 }
@@ -64,6 +65,14 @@ static Ticks serve(L2 *l2, Ticks arrival, Ticks service) {
     Ticks start = server_take(&l2->server, arrival, service);
     if (start >= l2->epoch_end) update_load(l2, start);
     l2->load.pending += service;
+    return max64(arrival, start - ticks_from_cycles(l2->hardware->l2.slack));
+}
+
+// Of these bytes, those whose home is in another partition do.
+static Ticks cross_link(L2 *l2, Ticks arrival, int64_t bytes) {
+    if (!l2->link_pace) return arrival;
+    Ticks service = pace_ticks(l2->link_pace, bytes - bytes / l2->hardware->l2.partitions);
+    Ticks start = server_take(&l2->link, arrival, service);
     return max64(arrival, start - ticks_from_cycles(l2->hardware->l2.slack));
 }
 
@@ -141,12 +150,12 @@ static Ticks fetch(L2 *l2, Ticks start, const L2Request *request, unsigned secto
                    Fraction share) {
     int64_t bytes = gpu_bytes(request, sectors, share);
     if (request->buffer) request->buffer->reads.bytes += bytes;
-    // Data whose home is in another partition pass a slice there too.
-    int64_t partitions = l2->hardware->l2.partitions;
-    server_take(&l2->server, start, pace_ticks(l2->read_pace, bytes - bytes / partitions));
-    return dram_read(
-        &l2->dram, start,
-        (DramAccess){request->access.line, sector_count(sectors) * SECTOR_BYTES, bytes});
+    Ticks done =
+        dram_read(&l2->dram, start,
+                  (DramAccess){request->access.line, sector_count(sectors) * SECTOR_BYTES, bytes});
+    Ticks crossed = cross_link(l2, start, bytes);
+    return crossed == start ? done
+                            : max64(done, crossed + ticks_from_cycles(l2->hardware->dram.latency));
 }
 
 static Ticks read_line(L2 *l2, Ticks start, const L2Request *request) {
@@ -227,7 +236,9 @@ Ticks l2_write(L2 *l2, Ticks arrival, const L2Request *request) {
     int64_t bytes =
         (access.partial ? bytes_moved(l2, request) : gpu_bytes(request, access.sectors, WHOLE)) +
         gpu_bytes(request, access.partial, l2->hardware->l2.partial_write_cost * WHOLE / MILLI);
-    return write_served(l2, serve(l2, arrival, pace_ticks(l2->write_pace, bytes)), request);
+    Ticks start = serve(l2, arrival, pace_ticks(l2->write_pace, bytes));
+    Ticks crossed = cross_link(l2, start, gpu_bytes(request, access.sectors, WHOLE));
+    return max64(crossed, write_served(l2, start, request));
 }
 
 Ticks l2_atomic_turn(L2 *l2, Ticks arrival, const L2Request *request, int turns, Ticks chain) {

@@ -57,10 +57,10 @@ typedef struct L2 {
     int64_t bytes_entered, bytes_dirtied; // on the whole GPU; lines age by these
     int64_t near_bytes, far_bytes, dirty_limit;
 
-    Server server;
+    Server server, link;     // the latter between the partitions
     Server atomics, *slices; // all atomic units as one, and each alone
     Ticks atomics_done, atomics_busy;
-    Pace read_pace, write_pace;
+    Pace read_pace, write_pace, link_pace;
     Load load;
     Ticks epoch_end, mean_wait;
 } L2;

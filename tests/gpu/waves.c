@@ -34,7 +34,7 @@ static void expect_estimate_is_close(const char *options) {
 Test(waves, an_estimate_is_close_in_either_mode) {
     const char *traces[] = {
         scratch_file("math.trace", "block 512; grid 1001; repeat 40 { ffma x, x }"),
-        scratch_file("copy.trace", "block 1024; grid 2001; buffer a 32M; buffer b 32M\n"
+        scratch_file("copy.trace", "block 1024; grid 4001; buffer a 32M; buffer b 32M\n"
                                    "ldg.64 v, a[gid]; stg.64 b[gid], v")};
     for (size_t i = 0; i < COUNT_OF(traces); i++) {
         expect_estimate_is_close(formatted("--sms one %s", traces[i]));

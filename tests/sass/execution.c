@@ -91,10 +91,9 @@ Test(execution, a_value_that_is_replaced_or_passed_over_does_no_harm) {
 }
 
 Test(execution, an_instruction_that_is_not_modelled_is_an_error_when_reached) {
-    expect_fault("HGMMA.64x8x16.F32 R4, gdesc[UR4], R4;", "HGMMA.64x8x16.F32 at 0x0010");
-    expect_fault("UTMALDG.2D [UR8], [UR4];", "TMA");
-    expect_fault("TEX.LL R2, R4, R4, R6, 0x0, 0x5a, 2D;", "textures");
-    expect_fault("ATOMS.ARRIVE.64 R4, [URZ];", "mbarrier");
+    expect_fault("LDTM.x8 R4, tmem[UR4];", "LDTM.x8 at 0x0010");
+    expect_fault("UTCBAR [UR4], URZ;", "tcgen05");
+    expect_fault("TLD4.R R2, R4, R4, R6, 0x0, 0x5a, 2D;", "textures");
     expect_fault("NEWOP R1;", "is not modelled");
     expect_fault("LDS R1, R2;", "with these operands");
     expect_fault("BPT.TRAP 0x1;", "traps");

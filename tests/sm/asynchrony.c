@@ -31,7 +31,7 @@ Test(asynchrony, narrow_products_wait_for_shared_memory_unless_a_is_in_registers
     Results narrow = run_on("h100", "", PRODUCTS("wgmma 32")).results;
     EXPECT_NEAR(narrow.active_cycles, 1000 * 24, 1000);
     cr_expect_str_eq(narrow.detail, "wgmma_operands");
-    EXPECT_NEAR(active("", PRODUCTS("wgmma 32, a")), 1000 * 16, 1000);
+    EXPECT_NEAR(active("", PRODUCTS("mov a; wgmma 32, a")), 1000 * 16, 1000);
 }
 
 Test(asynchrony, a_product_under_way_hides_the_latency_of_the_last) {

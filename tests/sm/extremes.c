@@ -43,7 +43,9 @@ static const char *const traces[] = {
     // Copies, products and clusters
     "block 128; grid 1; smem 64K; if warp == 0 { mbar.init 0, 1; mbar.arrive 0, 48K\n"
     "repeat 24 { tma.load l2, 128, 0 }; tma.load l2, 45K, 0 }; bar; mbar.wait 0, 0\n"
-    "repeat 12 { wgmma 8, a }; wgmma 256; wgmma.wait 0; tma.store l2, 128; tma.wait 0; nop",
+    "mov a; repeat 12 { wgmma 8, a }; wgmma 256; wgmma.wait 0; tma.store l2, 128; tma.wait 0; nop",
+    "block 128; grid 1; repeat 8 { wgmma 256 }; repeat 300 { fadd x, x }; wgmma.wait 0; nop",
+    "block 32; grid 1; repeat 8 { tma.store l2, 4K }; repeat 400 { fadd x, x }; tma.wait 0; nop",
     "block 256; grid 4; cluster 2; buffer a 4K; stg a[gid], 1; membar; bar.cluster; nop",
 };
 

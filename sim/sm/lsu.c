@@ -58,7 +58,8 @@ LsuCounters lsu_counters(const Lsu *lsu) {
         .busy = max64(lsu->pipeline.busy + lsu->idle_used, lsu->texture_unit.busy),
         .shared_busy = lsu->shared_busy,
         .port_busy = max64(max64(lsu->port_in.busy, lsu->port_out.busy), lsu->cluster_link.busy),
-        .idle_at = max64(lsu->pipeline.free, max64(lsu->port_in.free, lsu->port_out.free)),
+        .idle_at = max64(max64(lsu->pipeline.free, lsu->pipeline.busy + lsu->idle_used),
+                         max64(lsu->port_in.free, lsu->port_out.free)),
     };
 }
 

@@ -27,7 +27,7 @@ class Timing(unittest.TestCase):
     def test_data_that_steer_a_launch_make_it_no_repeat(self) -> None:
         launches = case_report("steered", "--cold")["launches"]
         self.assertEqual([launch.get("repeat_of") for launch in launches], [None, 0, 0, None, 3, 3, None])
-        self.assertGreater(launches[3]["cycles"], 1.1 * launches[0]["cycles"])
+        self.assertGreater(launches[3]["active_cycles"], 1.1 * launches[0]["active_cycles"])
 
     def test_a_repeat_on_new_data_is_computed_again(self) -> None:
         first, second, _ = case("inputs").out.splitlines()
@@ -66,8 +66,11 @@ class Advice(unittest.TestCase):
         self.assertLess(tightest["speedup"], 0.95)
 
     def test_the_offered_command_explains_the_slowest_launch(self) -> None:
-        offer = case("steered", "--cold", "--save", new_folder()).err.splitlines()[-1].split()
-        self.assertIn("coalesce at " + place("GATHER"), smsim(*offer[1:], "--set", "launch.latency=0").out)
+        report = case("steered", "--cold", "--save", new_folder()).err
+        offer = report.splitlines()[-1].split()
+        self.assertTrue(offer[-1].endswith("0003-gather.launch"), offer)
+        explanation = json.loads(smsim(*offer[1:], "--json").out)
+        self.assertIn(f"{explanation['time_ns'] / 1000:.3f} us", report)
 
 
 class Forms(unittest.TestCase):

@@ -61,7 +61,7 @@ Test(asynchrony, a_multicast_is_read_once_and_fills_each_port_once) {
                              "mbar.wait 0, 0; bar.cluster")
                           .results;
     EXPECT_EQUAL(results.global_bytes, 800 << 10);
-    EXPECT_NEAR(results.active_cycles, (800 << 10) / 64, 1500);
+    EXPECT_NEAR(results.active_cycles, (800 << 10) / 64.0, 1500);
 }
 
 Test(asynchrony, a_cluster_waits_for_its_slowest_block) {

@@ -87,7 +87,7 @@ static const Opcode opcodes[] = {
     MATH("R2P",       PREDICATES, ALU,     UNPACK_PREDICATES, U32,  "A-",    "", 0),
     MATH("UP2UR",     PREDICATES, UNIFORM, PACK_PREDICATES,   U32,  "--",    "B0 B1 B2 B3", 0),
     MATH("UR2UP",     PREDICATES, UNIFORM, UNPACK_PREDICATES, U32,  "--",    "", 0),
-    MATH("R2UR",      WORDS,      UNIFORM, BROADCAST,         U32,  "A",     "OR", 0),
+    MATH("R2UR",      WORDS,      UNIFORM, BROADCAST,         U32,  "A",     "OR BROADCAST", 0),
     MATH("VOTE",      VOTE,       ALU,     VOTE,              U32,  "",      "ANY ALL EQ", 0),
     MATH("VOTEU",     VOTE,       UNIFORM, VOTE,              U32,  "",      "ANY ALL EQ", 0),
     MATH("ELECT",     VOTE,       UNIFORM, ELECT,             U32,  "",      "", 0),

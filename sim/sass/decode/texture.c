@@ -53,7 +53,7 @@ static bool decode_fetch(Decoder *decoder) {
     int coordinates = op->shape.dimensions + op->shape.layered;
     int arguments = coordinates + bindless + statement_has(statement, "LL");
     int in_first = statement_has(statement, "SCR") ? (arguments + 1) / 2 : coordinates;
-    int registers[COMPONENTS + 1];
+    int registers[COMPONENTS + 1] = {0};
     for (int i = 0; i < arguments; i++)
         registers[i] =
             i < in_first ? register_after(&terms[2], i) : register_after(&terms[3], i - in_first);

@@ -122,7 +122,7 @@ LANE_HELPER void read_a(Reader *reader, const WarpValues *warp, const Op *op, Sl
                         float (*a)[MAX_TENSOR_DEPTH]) {
     const Tensor *tensor = &op->tensor;
     int stored = tensor->depth >> tensor->sparse;
-    Row rows[ROWS];
+    Row rows[ROWS] = {0};
     if (op->sources[0].first < FIRST_UNIFORM) {
         matrix_read_fragment(op, warp, rows);
     } else {

@@ -74,7 +74,7 @@ static void read_bytes(Lookup *lookup, uint64_t address, void *value, size_t byt
 }
 
 static uint32_t converted(const Texture *texture, uint32_t raw) {
-    int spare = 32 - 8 * texture->channel_bytes;
+    int spare = texture->channel_bytes == 1 ? 24 : texture->channel_bytes == 2 ? 16 : 0;
     if (texture->kind == CHANNEL_FLOAT)
         return spare ? float_bits((float)real_value(TYPE_F16, raw)) : raw;
     bool is_signed = texture->kind == CHANNEL_SIGNED;

@@ -177,7 +177,7 @@ void blocks_run(Worker *worker);
 void blocks_release(Worker *worker);
 
 // waits.c: mbarriers, warpgroups and clusters.
-Peer waits_find_peer(void *worker, int slot, int rank);
+Peer waits_find_peer(void *host, int slot, int rank);
 // After such an instruction. Sets the warp's `awaited` if it must wait.
 bool waits_follow(Worker *worker, uint32_t pc, const Effect *effect);
 bool waits_are_over(Worker *worker, Resident *resident, int warp);

@@ -134,6 +134,10 @@ static bool comes_to_first_store(Worker *worker) {
     return first;
 }
 
+static Pause pause_at_barrier(const Op *op) {
+    return op_has(op, FLAG_ARV) ? PAUSE_ARRIVED : PAUSE_BARRIER;
+}
+
 Pause steps_run(Worker *worker, Effect *effect) {
     WarpValues *warp = worker->warp;
     Runner *runner = &worker->resident->machine->runner;
@@ -152,7 +156,7 @@ Pause steps_run(Worker *worker, Effect *effect) {
         if (next == PC_ENDED) return PAUSE_ENDED;
         if (!effect->mask) continue;
         if (plan->program->ops[pc].action == ACTION_BARRIER)
-            return op_has(&plan->program->ops[pc], FLAG_ARV) ? PAUSE_ARRIVED : PAUSE_BARRIER;
+            return pause_at_barrier(&plan->program->ops[pc]);
         if (plan->spins && plan->program->ops[pc].action == ACTION_SLEEP) return PAUSE_SLEPT;
         if (plan->steps[pc].cooperates) {
             if (!waits_follow(worker, pc, effect)) return PAUSE_FAILED;

@@ -36,8 +36,10 @@ __global__ void desert() {
     if (threadIdx.x == 0) __mbarrier_init(&barrier, blockDim.x);
     __syncthreads();
     if (threadIdx.x == 40) return;
-    __mbarrier_token_t token = __mbarrier_arrive(&barrier);
-    while (!__mbarrier_test_wait(&barrier, token)) continue;
+    __mbarrier_arrive(&barrier);
+#if __CUDA_ARCH__ >= 900
+    while (!__mbarrier_try_wait_parity(&barrier, false, 1000)) continue;
+#endif
 }
 
 static float benchmark(int repeats, const int *places, float *in, float *out, int n) {

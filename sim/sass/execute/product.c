@@ -122,7 +122,7 @@ LANE_HELPER void read_a(Reader *reader, const WarpValues *warp, const Op *op, Sl
                         float (*a)[MAX_TENSOR_DEPTH]) {
     const Tensor *tensor = &op->tensor;
     int stored = tensor->depth >> tensor->sparse;
-    Row rows[ROWS] = {0};
+    Row rows[ROWS];
     if (op->sources[0].first < FIRST_UNIFORM) {
         matrix_read_fragment(op, warp, rows);
     } else {
@@ -172,7 +172,7 @@ LANE_HELPER void add_sums(WarpValues *warp, const Op *op, int first, int columns
 VECTORISED static void multiply(Reader *reader, WarpValues *warp, const Op *op) {
     const Tensor *tensor = &op->tensor;
     float a[ROWS][MAX_TENSOR_DEPTH];
-    Slab b[MAX_TENSOR_DEPTH], products[ROWS];
+    Slab b[MAX_TENSOR_DEPTH] = {0}, products[ROWS];
     Matrix matrix = matrix_of(warp, op, 1);
     read_a(reader, warp, op, b, a);
     for (int first = 0; first < tensor->columns; first += SLAB) {

@@ -133,7 +133,8 @@ static void find_lines(Finder *finder, FixKind kind) {
         *LIST_PUSH(flaws->items[own].members) = at;
         flaws->items[own].weight += waste.part;
     }
-    for (Flaw *flaw = flaws->items + first; flaw < flaws->items + flaws->count; flaw++) {
+    for (size_t i = first; i < flaws->count; i++) {
+        Flaw *flaw = &flaws->items[i];
         flaw->worst = worst_member(finder, flaw);
         describe(finder, flaw);
     }

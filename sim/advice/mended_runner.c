@@ -70,7 +70,7 @@ static Pc settle(MendedRunner *self, int number, Pc at, Error *error) {
             warp->trip = warp->last >= at ? warp->trip + 1 : 1;
         bool rides = rides_along(self, block, at);
         if (!rides && !mends(mended, at, FIX_SPILLS) && !mends(mended, at, FIX_BARRIER)) break;
-        Effect unseen;
+        Effect unseen = {0};
         Pc next = run_real(self, number, at, &unseen, error);
         if (rides && next != PC_FAILED) block->spare_lanes[at] -= count_lanes(unseen.mask);
         at = next;

@@ -8,7 +8,7 @@
 static Stop run_warp(const Untimed *run, int warp, int64_t *allowance, bool *orderly,
                      Error *error) {
     Runner *runner = run->runner;
-    Effect effect;
+    Effect effect = {0};
     for (Pc at = runner->peek(runner, warp); at != PC_ENDED;) {
         if (run->passes && runner->pass_over) {
             Pc end = runner->pass_over(runner, warp, *allowance);

@@ -132,6 +132,7 @@ static void add_finding(const Explainer *explainer, const Trial *best, int tried
 }
 
 static void add_findings(const Explainer *explainer, size_t first, Explanation *explanation) {
+    if (first == explainer->trials.count) return;
     const Trial *start = explainer->trials.items + first;
     const Trial *end = explainer->trials.items + explainer->trials.count;
     for (const Trial *leader = start; leader < end; leader++) {

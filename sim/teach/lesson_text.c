@@ -51,9 +51,8 @@ void lesson_question(const Lesson *lesson, TimelineStyle style, Text *out) {
     add_heading(title.data, style, out);
     text_free(&title);
     add_passage(&lesson->text, style, out);
-    for (const LessonRun *run = lesson->runs.items; run < lesson->runs.items + lesson->runs.count;
-         run++) {
-        const LessonRun *first = lesson->runs.items;
+    for (size_t i = 0; i < lesson->runs.count; i++) {
+        const LessonRun *run = &lesson->runs.items[i], *first = lesson->runs.items;
         while (strcmp(first->setup.trace_name, run->setup.trace_name) != 0) first++;
         if (first == run) add_listing(run->setup.trace_name, &run->setup.trace.source, out);
     }

@@ -36,6 +36,7 @@ static bool has_atomics(const Report *report, const LineProfile *line) {
 
 bool costliest_flaw_describe(const Report *report, Text *out) {
     LineProfiles lines = line_profiles(report);
+    if (!lines.count) return false;
     const LineProfile *worst = NULL, *end = lines.items + lines.count;
     FixKind worst_kind = FIX_COALESCE;
     double most = NOTABLE_COST_PCT;

@@ -156,10 +156,11 @@ const Instruction *follower_foreign_arithmetic(const Follower *reference, const 
 
 void follower_rewind(Follower *follower, Element watched) {
     const Workload *workload = &follower->program->workload;
-    for (const Buffer *buffer = workload->buffers;
-         buffer < workload->buffers + workload->buffer_count; buffer++)
+    for (uint32_t i = 0; i < workload->buffer_count; i++) {
+        const Buffer *buffer = &workload->buffers[i];
         if (!strcmp(buffer->name, watched.buffer) && watched.index * WORD_BYTES < buffer->bytes)
             follower->watched_address = buffer->base + watched.index * WORD_BYTES;
+    }
     pages_release(follower);
     begin(follower);
 }

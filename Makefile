@@ -25,7 +25,7 @@ COMPILE = $(CC) $(LANGUAGE_FLAGS) $(WARNING_FLAGS) $(VARIANT_FLAGS) $(CPPFLAGS) 
 LINK = $(CC) $(VARIANT_FLAGS) $(CFLAGS) $(LDFLAGS)
 # Only the demangler is wanted of C++, and loading all of libstdc++ would slow every start.
 DEMANGLER := $(if $(wildcard $(shell $(CC) -print-file-name=libsupc++.a)),-lsupc++,-lstdc++)
-LIBRARIES = -lyaml -lsqlite3 $(DEMANGLER) -lm -pthread $(LDLIBS)
+LIBRARIES = -lyaml -lsqlite3 -llzma $(DEMANGLER) -lm -pthread $(LDLIBS)
 
 SOURCES := $(filter-out sim/cuda/library/%,$(wildcard sim/*/*.c sim/*/*/*.c))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/builtin_files.o $(BUILD)/stand_in_library.o

@@ -1,6 +1,6 @@
 # The files that are built into the program; sim/config/builtin.h finds them by path.
 BUILTIN_PATTERNS = configs/*.yaml traces/*.trace workloads/lessons/*.* web/views/*.* web/report/*.*
-BUILTIN_PATTERNS += workloads/studies/*.yaml
+BUILTIN_PATTERNS += workloads/studies/*.yaml workloads/suite/*.cu workloads/suite/*.sass.xz
 BUILTIN_FILES := $(sort $(wildcard $(BUILTIN_PATTERNS)))
 
 $(BUILD)/builtin_files.list: FORCE

@@ -2,7 +2,7 @@
 MODEL_FOLDERS = base model sm gpu memory trace sass
 MODEL_SOURCES := $(sort $(filter-out sim/base/version.h,$(wildcard \
     $(foreach folder,$(MODEL_FOLDERS),sim/$(folder)/*.[ch] sim/$(folder)/*/*.[ch]))) \
-    $(wildcard sim/cuda/*.[ch]) sim/job/job.c sim/job/run.c sim/job/row.c)
+    $(wildcard sim/cuda/*.[ch]) sim/job/job.c sim/job/run.c sim/job/row.c $(wildcard sim/job/suite*.c))
 OBJECTS += $(BUILD)/model_version.o
 
 $(LIBRARY): $(BUILD)/model_version.o

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/version.h"
 #include "cli/output_file.h"
+#include "job/suite.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -57,8 +58,8 @@ const Command commands[] = {
      "smsim grade --csv workloads/assignment/copy.yaml workloads/assignment/submissions\n"
      "smsim grade --gradescope results.json 4 workloads/lessons/solutions/lesson4.trace\n",
      " budget time-limit "},
-    {"list", "[configs|traces|studies|lessons|keys|results]", 0, 1, 0, command_list,
-     "the built-in configs, traces, studies and lessons",
+    {"list", "[configs|traces|suite|studies|lessons|keys|results]", 0, 1, 0, command_list,
+     "the built-in configs, traces, suite, studies and lessons",
      "smsim list\n"
      "smsim list keys\n",
      ""},
@@ -114,7 +115,7 @@ static const Command *take_command(Arguments *arguments) {
 // The command that a word is a slip for, unless the word is a workload. Else NULL.
 static const char *misspelt_command(const char *word) {
     if (strpbrk(word, "./") || access(word, F_OK) == 0 || builtin_find(TRACE_SHELF, word) ||
-        builtin_find(LESSON_TRACE_SHELF, word))
+        builtin_find(LESSON_TRACE_SHELF, word) || suite_is_named(word, NULL))
         return NULL;
     Nearest nearest = nearest_start(word, strlen(word));
     for (size_t i = 1; i < command_count; i++) nearest_offer(&nearest, commands[i].name);

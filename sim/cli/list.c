@@ -2,9 +2,11 @@
 #include "base/number.h"
 #include "cli/command.h"
 #include "config/document.h"
+#include "job/suite.h"
 #include "model/hardware_text.h"
 #include "view/layout.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { DESCRIPTION_COLUMN = 20, KEY_HELP_COLUMN = 32 };
@@ -56,6 +58,27 @@ static bool list_traces(Text *out, Error *error) {
     return true;
 }
 
+static bool list_suite(Text *out, Error *error) {
+    enum { COLUMN = 24 };
+    (void)error;
+    text_add(out, "The suite, to run as `suite` or one by one, and what limits each on an H100:\n");
+    SuiteName *members = suite_members();
+    for (const SuiteName *member = members; member->text[0]; member++) {
+        const Source *source = suite_source(member->text);
+        const char *summary = source->text + strlen("// ");
+        Text limit = {0}, words = {0};
+        suite_field(source, "limit", &limit);
+        text_printf(&words, "%.*s Limit: %s.", (int)strcspn(summary, "\n"), summary, limit.data);
+        text_printf(out, "  %s", member->text);
+        layout_tab(out, COLUMN);
+        layout_wrap(out, words.data, COLUMN);
+        text_free(&words);
+        text_free(&limit);
+    }
+    free(members);
+    return true;
+}
+
 static bool list_studies(Text *out, Error *error) {
     text_add(out, "Studies, for `smsim sweep NAME`:\n");
     for (const Source *file = builtin_next(STUDY_SHELF, NULL); file;
@@ -103,9 +126,10 @@ static const struct {
     bool (*list)(Text *out, Error *error);
     bool by_default;
 } topics[] = {
-    {"configs", list_configs, true}, {"traces", list_traces, true},
-    {"studies", list_studies, true}, {"lessons", list_lessons, true},
-    {"keys", list_keys, false},      {"results", list_results, false},
+    {"configs", list_configs, true},  {"traces", list_traces, true},
+    {"studies", list_studies, true},  {"lessons", list_lessons, true},
+    {"suite", list_suite, false},     {"keys", list_keys, false},
+    {"results", list_results, false},
 };
 
 static Status unknown_topic(const char *topic) {
@@ -132,7 +156,8 @@ Status command_list(const Arguments *arguments) {
     if (!topic)
         text_add(
             &out,
-            "\n`smsim list keys` and `smsim list results` name what goes in and what comes out.\n");
+            "\n`smsim list suite` shows the compiled kernels that are built in.\n"
+            "`smsim list keys` and `smsim list results` name what goes in and what comes out.\n");
     console_print(&out);
     return STATUS_DONE;
 }

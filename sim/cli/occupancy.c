@@ -1,6 +1,7 @@
 // `smsim occupancy`: what fits on an SM, for options alone, a trace, a listing or a build log.
 #include "cli/command.h"
 #include "cli/output_file.h"
+#include "job/suite.h"
 #include "model/launch_text.h"
 #include "model/occupancy_advice.h"
 #include "sass/read/listing.h"
@@ -78,22 +79,43 @@ static bool answer(const Arguments *arguments, const OccupancyCase *cases, size_
     return true;
 }
 
-static bool answer_for_trace(const Arguments *arguments, const Source *source,
-                             const Hardware *hardware, Error *error) {
-    Job job = arguments_job(arguments);
-    job.hardware = hardware;
-    job.source = source;
-    Run run;
-    bool loaded = job_load(&job, &run, error);
-    if (loaded) {
-        const Workload *workload = run.workload;
-        console_warn(source->name, workload->warnings);
-        OccupancyCase subject = {hardware, workload->name, workload->launch,
-                                 .live_regs = workload->live_regs, .warnings = workload->warnings};
-        loaded = answer(arguments, &subject, 1, error);
+// Each source is a workload that has its own launch.
+static bool answer_for_launches(const Arguments *arguments, const Input *inputs, size_t count,
+                                const Hardware *hardware, Error *error) {
+    Run *runs = NEW(Run, count);
+    OccupancyCase *cases = NEW(OccupancyCase, count);
+    bool loaded = true;
+    for (size_t i = 0; loaded && i < count; i++) {
+        Job job = arguments_job(arguments);
+        job.hardware = hardware;
+        job.source = &inputs[i].source;
+        loaded = job_load(&job, &runs[i], error);
+        if (!loaded) break;
+        const Workload *workload = runs[i].workload;
+        console_warn(job.source->name, workload->warnings);
+        cases[i] =
+            (OccupancyCase){hardware, workload->name, workload->launch,
+                            .live_regs = workload->live_regs, .warnings = workload->warnings};
     }
-    run_close(&run);
+    loaded = loaded && answer(arguments, cases, count, error);
+    for (size_t i = 0; i < count; i++) run_close(&runs[i]);
+    free(cases);
+    free(runs);
     return loaded;
+}
+
+static bool answer_for_suite(const Arguments *arguments, const Hardware *hardware, Error *error) {
+    SuiteName *members = suite_members();
+    LIST(Input) inputs = {0};
+    bool read = true;
+    for (const SuiteName *member = members; read && member->text[0]; member++)
+        read = suite_read(member->text, LIST_PUSH(inputs), error);
+    bool answered =
+        read && answer_for_launches(arguments, inputs.items, inputs.count, hardware, error);
+    for (size_t i = 0; i < inputs.count; i++) input_free(&inputs.items[i]);
+    free(inputs.items);
+    free(members);
+    return answered;
 }
 
 static void warn_of_other_architecture(const Hardware *hardware, const SassResources *kernel,
@@ -157,11 +179,12 @@ static bool answer_for_kernels(const Arguments *arguments, const Source *source,
     return known;
 }
 
-static bool answer_for_source(const Arguments *arguments, const Source *source,
-                              const Hardware *hardware, Error *error) {
+static bool answer_for_input(const Arguments *arguments, const Input *input,
+                             const Hardware *hardware, Error *error) {
+    const Source *source = &input->source;
     bool listing = sass_is_listing(source);
-    if (saved_is_launch(source) || (!listing && !ptxas_is_log(source)))
-        return answer_for_trace(arguments, source, hardware, error);
+    if (saved_is_launch(source) || suite_is_member(source) || (!listing && !ptxas_is_log(source)))
+        return answer_for_launches(arguments, input, 1, hardware, error);
     if (arguments->defines.count > 0)
         return error_set(error, "-D sets a trace's param, and %.400s is not a trace", source->name);
     size_t count = 0;
@@ -188,11 +211,13 @@ Status command_occupancy(const Arguments *arguments) {
             make_case(&hardware, "", (Launch){.barriers = NOT_GIVEN}, &arguments->launch);
         return answer(arguments, &subject, 1, &error) ? STATUS_DONE : console_fail(&error);
     }
+    if (suite_is_named(arguments->operands.items[0], NULL))
+        return answer_for_suite(arguments, &hardware, &error) ? STATUS_DONE : console_fail(&error);
     Input input;
     bool answered =
         job_read_workload(arguments->operands.items[0], NULL,
                           &(Wanted){arguments->launch.kernel, &hardware}, &input, &error) &&
-        answer_for_source(arguments, &input.source, &hardware, &error);
+        answer_for_input(arguments, &input, &hardware, &error);
     input_free(&input);
     return answered ? STATUS_DONE : console_fail(&error);
 }

@@ -1,5 +1,6 @@
 // `smsim show NAME`: a built-in file as it is, a config resolved, or one config key.
 #include "cli/command.h"
+#include "job/suite.h"
 #include "model/hardware_text.h"
 #include "view/layout.h"
 
@@ -41,7 +42,8 @@ static bool show(const Arguments *arguments, const char *name, Text *out, Error 
     if (arguments->resolved || arguments->settings.count > 0)
         return show_resolved(arguments, name, out, error);
     for (size_t i = 0; i < COUNT_OF(shelves); i++) {
-        const Source *file = builtin_find(shelves[i], name);
+        const Source *file =
+            suite_names_member(name, NULL) ? suite_source(name) : builtin_find(shelves[i], name);
         if (!file) continue;
         text_add_bytes(out, file->text, file->length);
         return true;

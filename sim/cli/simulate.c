@@ -231,6 +231,8 @@ static Status simulate(Session *session, const char *name) {
     Status status = read ? simulate_job(session, name, &job) : fail(session, name, NULL, &error);
     if (status != STATUS_BAD_INPUT && session->arguments->versus.count > 0) {
         JobDraft changed = versus_draft(session->arguments, &job, &session->versus_hardware);
+        Figure size;
+        draft_keep_size(&changed, job_sm_count(&job), &size);
         status = worse(status, simulate_job(session, name, &changed.job));
         draft_free(&changed);
     }

@@ -1,6 +1,7 @@
 #include "cli/submissions.h"
 
 #include "cli/console.h"
+#include "job/suite.h"
 
 #include <fts.h>
 #include <stdlib.h>
@@ -59,6 +60,13 @@ static bool add_folder(const char *folder, Submissions *found, Error *error) {
            error_set(error, "the folder '%.400s' has no .trace or .sass file", folder);
 }
 
+static void add_suite(Submissions *found) {
+    SuiteName *members = suite_members();
+    for (const SuiteName *member = members; member->text[0]; member++)
+        add_name(found, member->text);
+    free(members);
+}
+
 void submissions_find_all(const char *const *operands, size_t count, Submissions *found) {
     *found = (Submissions){.takes_all = true};
     for (size_t i = 0; i < count; i++) walk(operands[i], found);
@@ -69,7 +77,10 @@ bool submissions_find(const Words *operands, Submissions *found, Error *error) {
     for (size_t i = 0; i < operands->count; i++) {
         const char *name = operands->items[i];
         struct stat status;
-        if (stat(name, &status) != 0 || !S_ISDIR(status.st_mode) || builtin_find(TRACE_SHELF, name))
+        if (suite_is_named(name, NULL))
+            add_suite(found);
+        else if (stat(name, &status) != 0 || !S_ISDIR(status.st_mode) ||
+                 builtin_find(TRACE_SHELF, name))
             add_name(found, name);
         else if (!add_folder(name, found, error))
             return false;

@@ -89,8 +89,12 @@ static bool run_plan(const Arguments *arguments, const Plan *plan, Store *store,
     SweepOutput *output = &session.output;
     OutputFormat data_format = arguments->csv ? OUTPUT_CSV : OUTPUT_JSON;
     sweep_output_begin(output, plan, arguments->csv || arguments->json ? data_format : OUTPUT_TEXT);
+    if (plan->too_large_to_compare)
+        console_warn("sweep", figure_printf("no geomean, past %s points\n",
+                                            number_grouped(MAX_COMPARED_POINTS).text)
+                                  .text);
     bool done = sweep_run(&sweep, error);
-    if (done) sweep_output_end(output);
+    (done ? sweep_output_end : sweep_output_stop)(output);
     console_print(&output->text);
     if (done && store) report_store(arguments->database, &session.progress);
     if (done && output->failures == plan->point_count) {

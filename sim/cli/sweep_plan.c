@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "job/spelling.h"
+#include "job/suite.h"
 #include "study/display.h"
 #include "study/study_file.h"
 
@@ -54,7 +55,7 @@ static bool add_workloads(const Words *operands, const char *study, Plan *plan, 
         const char *name = operands->items[i];
         if (name == study) continue;
         valid = axis ? plan_add_item(plan, axis, name, NULL, error)
-                     : fix(plan, SETTING_WORKLOAD, "workload", name, error);
+                     : plan_set_workload(plan, name, NULL, error);
     }
     return valid;
 }
@@ -99,6 +100,7 @@ static bool choose_display(const Arguments *arguments, Plan *plan, Error *error)
 
 Status sweep_plan(const Arguments *arguments, Plan *plan) {
     plan_start(plan);
+    plan->sharded = arguments->shard.count > 1;
     const Words *operands = &arguments->operands;
     const char *study = NULL;
     for (size_t i = 0; i < operands->count; i++) {
@@ -106,7 +108,8 @@ Status sweep_plan(const Arguments *arguments, Plan *plan) {
         if (study) return command_usage_error("sweep", "give one study at a time");
         study = operands->items[i];
     }
-    if (!study && arguments->axes.count == 0 && operands->count < 2)
+    if (!study && arguments->axes.count == 0 && operands->count < 2 &&
+        !suite_is_named(operands->items[0], NULL))
         return command_usage_error("sweep", "give a study (`smsim list studies` shows the built-in "
                                             "ones), or --vary NAME=VALUES and a workload");
     Error error;

@@ -13,6 +13,7 @@ typedef struct Shelf {
 #define CONFIG_SHELF ((Shelf){"configs/", ".yaml"})
 #define TRACE_SHELF ((Shelf){"traces/", ".trace"})
 #define STUDY_SHELF ((Shelf){"workloads/studies/", ".yaml"})
+#define SUITE_SHELF ((Shelf){"workloads/suite/", ".cu"})
 #define LESSON_SHELF ((Shelf){"workloads/lessons/", ".yaml"})
 #define LESSON_CUDA_SHELF ((Shelf){"workloads/lessons/", ".cu"})
 #define LESSON_TRACE_SHELF ((Shelf){"workloads/lessons/", ".trace"})

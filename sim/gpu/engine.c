@@ -40,14 +40,24 @@ static double work_of_all(const Gpu *gpu, const Census *census) {
     return gpu->options.estimate && !gpu->waves.doubt.length && timed < 1 ? work * timed : work;
 }
 
+static bool ignores_a_key(const Gpu *gpu, Text *cause) {
+    const char *key = gpu->hardware.l2.replacement == REPLACE_LRU ? gpu->options.changed_detail
+                                                                  : "l2.replacement";
+    if (key) text_printf(cause, "%s acts only with all SMs", key);
+    return key != NULL;
+}
+
 static bool takes_all(Gpu *gpu, const Census *census, const Probe *probe) {
     const Workload *workload = gpu->workload;
     int64_t sms = gpu->hardware.gpu.sm_count;
     double work = work_of_all(gpu, census);
     if (gpu->options.sms == SMS_ALL || sms == 1) return gpu->options.sms == SMS_ALL;
     if (gpu->options.sms == SMS_ONE) {
-        if (choice_blocks_differ(workload, census, sms, &gpu->why_all)) warn(gpu, ASK_FOR_ALL);
-    } else if (choice_doubts_one_sm(workload, census, probe, sms, &gpu->why_all)) {
+        if (ignores_a_key(gpu, &gpu->why_all) ||
+            choice_blocks_differ(workload, census, sms, &gpu->why_all))
+            warn(gpu, ASK_FOR_ALL);
+    } else if (ignores_a_key(gpu, &gpu->why_all) ||
+               choice_doubts_one_sm(workload, census, probe, sms, &gpu->why_all)) {
         if (work > patience_of(&gpu->options))
             warn(gpu, "all SMs would take long, but --sms all simulates them");
     } else if (is_small(gpu, census, work)) {
@@ -132,6 +142,10 @@ static Engine *create(Gpu *gpu, bool *may_estimate, Error *error) {
     }
     bool takes_census = several && (*may_estimate || (has_choice && gpu->options.sms != SMS_ALL));
     if (gpu->options.sms == SMS_ALL && !takes_census) return all_sms_create(gpu);
+    if (!has_choice && gpu->options.sms != SMS_ALL && ignores_a_key(gpu, &gpu->why_all)) {
+        if (gpu->options.sms == SMS_AUTO) return all_sms_create(gpu);
+        warn(gpu, ASK_FOR_ALL);
+    }
     if (!several && gpu->options.sms == SMS_AUTO && gpu->warmth->recent.count) {
         text_add(&gpu->why_all, "L2 holds what earlier work left there");
         return all_sms_create(gpu);

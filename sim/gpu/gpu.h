@@ -21,12 +21,13 @@ bool sm_choice_parse(const char *word, SmChoice *choice);
 
 typedef struct GpuOptions {
     SmChoice sms;
-    Workers *workers;        // for all SMs, or NULL; they change no result
-    int64_t work_budget;     // of any one SM: warp instructions, and steps that issue none; or 0
-    int64_t patience;        // the most work for which SMS_AUTO takes all SMs; 0 is the default
-    bool estimate;           // times only as many waves as it takes to settle, and scales up
-    bool counts_every_block; // for totals such as `flops`, even where only a sample is timed
-    bool step_every_cycle;   // visits idle cycles too; the counters are the same
+    Workers *workers;           // for all SMs, or NULL; they change no result
+    int64_t work_budget;        // of any one SM: warp instructions, and steps that issue none; or 0
+    int64_t patience;           // the most work for which SMS_AUTO takes all SMs; 0 is the default
+    const char *changed_detail; // a key that the user set and that one SM would ignore; or NULL
+    bool estimate;              // times only as many waves as it takes to settle, and scales up
+    bool counts_every_block;    // for totals such as `flops`, even where only a sample is timed
+    bool step_every_cycle;      // visits idle cycles too; the counters are the same
 } GpuOptions;
 
 typedef struct Gpu Gpu;

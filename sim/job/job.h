@@ -19,6 +19,10 @@ typedef struct Job {
 
 #define JOB_DEFAULT ((Job){.launch = LAUNCH_OPTIONS_NONE})
 
+// Its GPU with its settings. Even if that fails, it has those that could be applied.
+bool job_hardware(const Job *job, Hardware *hardware, Error *error);
+int64_t job_sm_count(const Job *job);
+
 // Whatever these three return, call run_close afterwards. Each does the work of the one before it.
 bool job_load(const Job *job, Run *run, Error *error); // the hardware and the workload
 bool job_open(const Job *job, Run *run, Error *error); // and the GPU, at cycle 0

@@ -1,6 +1,7 @@
 #include "job/setting.h"
 
 #include "job/row.h"
+#include "job/suite.h"
 #include "model/hardware_text.h"
 #include "model/launch_text.h"
 
@@ -135,6 +136,14 @@ JobDraft draft_start(const Job *job) {
     for (size_t i = 0; i < job->launch.define_count; i++)
         draft_apply(&draft, &(Setting){SETTING_PARAM, params[i].name, params[i].value, 0});
     return draft;
+}
+
+void draft_keep_size(JobDraft *draft, int64_t sms, Figure *room) {
+    if (!suite_is_member(draft->job.source) || job_sm_count(&draft->job) == sms) return;
+    for (size_t i = 0; i < draft->params.count; i++)
+        if (strcmp(draft->params.items[i].name, SUITE_SIZE) == 0) return;
+    *room = number_plain(sms);
+    draft_apply(draft, &(Setting){SETTING_PARAM, SUITE_SIZE, room->text, 0});
 }
 
 void draft_free(JobDraft *draft) {

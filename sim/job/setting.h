@@ -1,6 +1,7 @@
 // One thing that a study can hold fixed or vary, and its place in a job.
 #pragma once
 #include "base/alloc.h"
+#include "base/number.h"
 #include "job/job.h"
 #include "view/cell.h"
 
@@ -52,4 +53,8 @@ JobDraft draft_start(const Job *job);
 
 // Applies a checked key, param, launch option or kernel. Other kinds change nothing.
 void draft_apply(JobDraft *draft, const Setting *setting);
+
+// Has a kernel of the suite do the work for this many SMs, as a comparison of two GPUs needs. The
+// draft then points into `room`.
+void draft_keep_size(JobDraft *draft, int64_t sms, Figure *room);
 void draft_free(JobDraft *draft);

@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "job/source_files.h"
+#include "job/suite.h"
 #include "sass/read/ptxas_log.h"
 #include "sass/read/transcript.h"
 #include "sass/saved.h"
@@ -39,6 +40,10 @@ bool job_read_workload(const char *name, const Input *beside, const Wanted *want
     Shelf shelf = builtin_find(LESSON_TRACE_SHELF, name) ? LESSON_TRACE_SHELF : TRACE_SHELF;
     Text path = {0};
     *input = (Input){0};
+    if (suite_names_member(name, beside)) return suite_read(name, input, error);
+    if (suite_is_named(name, beside))
+        return error_set(error, "this takes one kernel of the suite, such as suite/sgemm; `smsim "
+                                "list suite` shows them");
     bool compiled = input_locate(shelf, name, beside, &path) && input_is_compiled(path.data);
     size_t limit = text_has_extension(name, SAVED_EXTENSION) ? MAX_SAVED_BYTES : MAX_WORKLOAD_BYTES;
     bool read = compiled ? list_compiled(path.data, wanted, input, error)
@@ -72,6 +77,7 @@ static bool check_not_mistaken(const Source *source, Error *error) {
 Workload *workload_load(const Source *source, const Hardware *hardware,
                         const LaunchOptions *options, Error *error) {
     if (saved_is_launch(source)) return saved_load(source, hardware, options, error);
+    if (suite_is_member(source)) return suite_load(source, hardware, options, error);
     if (!sass_is_listing(source))
         return check_not_mistaken(source, error) ? trace_load(source, hardware, options, error)
                                                  : NULL;

@@ -31,6 +31,8 @@ Geometry geometry_of(const Hardware *hardware) {
         .gpcs = (uint32_t)hardware_gpcs(hardware),
         .partition_lines = lines_in(hardware->l2.partition_bytes),
         .chunk_lines = lines_in(hardware->dram.interleave_bytes),
+        .replacement = (Replacement)hardware->l2.replacement,
+        .seed = hardware_seed(hardware),
         .row_lines = lines_in(hardware->dram.page_bytes),
     };
 }
@@ -48,7 +50,7 @@ static uint64_t quotient(uint64_t number, uint32_t divisor) {
 
 static ALWAYS_INLINE Dealt deal(uint64_t item, uint32_t places, uint64_t salt) {
     uint64_t turn = quotient(item, places);
-    uint64_t place = item - turn * places + ((scramble(turn ^ salt << 56) >> 32) * places >> 32);
+    uint64_t place = item - turn * places + ((scramble(turn ^ salt) >> 32) * places >> 32);
     return (Dealt){(uint32_t)(place < places ? place : place - places), turn};
 }
 
@@ -64,19 +66,27 @@ static ALWAYS_INLINE Dealt deal_groups(uint64_t item, uint32_t size, uint32_t pl
 
 enum { SALT_PARTITION = 1, SALT_SLICE, SALT_CHANNEL, SALT_BANK, SALT_SET };
 
+static uint64_t salted(const Geometry *geometry, uint64_t purpose) {
+    return purpose << 56 ^ geometry->seed;
+}
+
 static Dealt deal_to_partition(const Geometry *geometry, uint64_t line) {
-    return deal_groups(line, geometry->partition_lines, geometry->partitions, SALT_PARTITION);
+    return deal_groups(line, geometry->partition_lines, geometry->partitions,
+                       salted(geometry, SALT_PARTITION));
 }
 
 static Dealt deal_to_slice(const Geometry *geometry, Dealt partition) {
-    return deal_groups(partition.number, geometry->chunk_lines, geometry->slices, SALT_SLICE);
+    return deal_groups(partition.number, geometry->chunk_lines, geometry->slices,
+                       salted(geometry, SALT_SLICE));
 }
 
 Home geometry_home(const Geometry *geometry, uint64_t line) {
     Dealt partition = deal_to_partition(geometry, line);
     Dealt slice = deal_to_slice(geometry, partition);
     uint32_t set =
-        geometry->sets ? deal(slice.number, geometry->sets, SALT_SET + partition.place).place : 0;
+        geometry->sets
+            ? deal(slice.number, geometry->sets, salted(geometry, SALT_SET + partition.place)).place
+            : 0;
     return (Home){set, (uint16_t)slice.place, (uint8_t)partition.place};
 }
 
@@ -89,8 +99,9 @@ Row geometry_row(const Geometry *geometry, uint64_t line) {
         slices == 1
             ? slice.number
             : (slice.number / chunk * slices + slice.place % slices) * chunk + slice.number % chunk;
-    Dealt channel = deal_groups(in_column, chunk, channels, SALT_CHANNEL);
-    Dealt bank = deal(quotient(channel.number, geometry->row_lines), geometry->banks, SALT_BANK);
+    Dealt channel = deal_groups(in_column, chunk, channels, salted(geometry, SALT_CHANNEL));
+    Dealt bank = deal(quotient(channel.number, geometry->row_lines), geometry->banks,
+                      salted(geometry, SALT_BANK));
     uint32_t first =
         partition.place * geometry->channels + (uint32_t)quotient(slice.place, slices) * channels;
     return (Row){bank.number, first + channel.place, bank.place};

@@ -11,6 +11,8 @@ typedef struct Geometry {
     uint32_t columns;                      // sets of slices and channels that share no line
     uint32_t sets, ways, banks, gpcs;
     uint32_t partition_lines, chunk_lines, row_lines;
+    Replacement replacement;
+    uint64_t seed;
 } Geometry;
 
 // Keys that are 0 get the values that follow from the others.

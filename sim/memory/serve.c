@@ -88,10 +88,13 @@ static void write_back(Visit *visit, Slice *slice, int way) {
 static int use_line(Visit *visit, Slice *slice) {
     uint64_t line = visit->request->access.line;
     int way = slice_find(slice, visit->set, line);
+    const Geometry *geometry = &visit->backend->geometry;
     if (way == NOT_CACHED) {
-        way = slice_oldest(slice, visit->set);
+        way = slice_victim(slice, geometry, visit->set);
         if (slice->unwritten[visit->set].dirty & (1U << way)) write_back(visit, slice, way);
         slice_replace(slice, visit->set, way, line);
+    } else if (geometry->replacement == REPLACE_FIFO) {
+        return way;
     }
     slice_touch(slice, visit->set, way);
     return way;

@@ -44,9 +44,15 @@ int slice_find(const Slice *slice, uint32_t set, uint64_t line) {
     return NOT_CACHED;
 }
 
-int slice_oldest(const Slice *slice, uint32_t set) {
+static int slice_oldest(const Slice *slice, uint32_t set) {
     const uint8_t *recency = slice->sets[set].recency;
     return (int)((const uint8_t *)memchr(recency, 0, MAX_WAYS) - recency);
+}
+
+int slice_victim(Slice *slice, const Geometry *geometry, uint32_t set) {
+    int oldest = slice_oldest(slice, set);
+    if (geometry->replacement != REPLACE_RANDOM || !slice->sets[set].prints[oldest]) return oldest;
+    return (int)(scramble(geometry->seed + ++slice->draws) % geometry->ways);
 }
 
 int slice_likely_way(const Slice *slice, uint32_t set, uint64_t line) {

@@ -1,4 +1,4 @@
-// The tags of one slice of L2: sectored, set-associative, and evicting the line used longest ago.
+// The tags of one slice of L2, which is sectored and set-associative.
 #pragma once
 #include "base/arena.h"
 #include "memory/geometry.h"
@@ -30,6 +30,7 @@ typedef struct Slice {
     Ticks atomics_in_order;           // when the atomic unit has the data of all so far
     Entries atomic_queue;             // none if there is no limit
     uint64_t atomic_line;             // that the unit has worked on last
+    uint64_t draws;                   // of random victims
     int ways;
     WaySet *sets;
     Unwritten *unwritten; // of each set
@@ -48,9 +49,9 @@ static inline size_t slice_index(const Slice *slice, uint32_t set, int way) {
 // These give a way.
 enum { NOT_CACHED = -1 };
 int slice_find(const Slice *slice, uint32_t set, uint64_t line);
-int slice_oldest(const Slice *slice, uint32_t set);
-int slice_likely_way(const Slice *slice, uint32_t set, uint64_t line); // to hold it, or to take it
-int slice_oldest_of(const Slice *slice, uint32_t set, uint32_t ways);  // a bit each, and not none
+int slice_victim(Slice *slice, const Geometry *geometry, uint32_t set); // for a new line
+int slice_likely_way(const Slice *slice, uint32_t set, uint64_t line);  // to hold it, or to take it
+int slice_oldest_of(const Slice *slice, uint32_t set, uint32_t ways);   // a bit each, and not none
 
 // The way now holds this line, with no valid sector.
 void slice_replace(Slice *slice, uint32_t set, int way, uint64_t line);

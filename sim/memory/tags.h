@@ -1,9 +1,10 @@
-// The tags of a sectored, set-associative cache that evicts the line used longest ago.
+// The tags of a sectored, set-associative cache.
 #pragma once
 #include "base/arena.h"
 #include "base/hints.h"
 #include "memory/queue.h"
 
+// Tags are stored in fours, and a cache of four ways that evicts by LRU has a quick search.
 enum { TAG_WAYS = 4 };
 
 typedef struct Tag {
@@ -19,35 +20,51 @@ typedef struct TagSet {
     Tag tags[TAG_WAYS];
 } TagSet;
 
+typedef struct Associativity {
+    int64_t ways;
+    Replacement replacement;
+    uint64_t seed; // of random replacement
+} Associativity;
+
+#define USUAL_ASSOCIATIVITY ((Associativity){TAG_WAYS, REPLACE_LRU, 0})
+
 typedef struct Tags {
     TagSet *index;
     uint64_t sets;
+    uint32_t *fills; // of each set so far; NULL for the usual associativity
+    uint32_t ways;
+    Replacement replacement;
+    uint64_t seed;
 } Tags;
 
-Tags tags_create(Arena *arena, int64_t lines); // no sets for 0 lines
+Tags tags_create(Arena *arena, int64_t lines, Associativity associativity); // no sets for 0 lines
 
 typedef struct TagPlace {
     Tag *tag;
     int64_t *used; // for the owner to set
 } TagPlace;
 
-static inline TagSet *tags_set(const Tags *tags, uint64_t line) {
+static inline uint64_t tags_set_number(const Tags *tags, uint64_t line) {
     // Multiplying by the golden ratio spreads any stride evenly over the sets.
-    return &tags->index[(line * UINT64_C(0x9e3779b97f4a7c15) >> 32) * tags->sets >> 32];
+    return (line * UINT64_C(0x9e3779b97f4a7c15) >> 32) * tags->sets >> 32;
 }
 
 // The sets are visited at random, so the host would wait for each that it is not told of.
 static inline void tags_prefetch(const Tags *tags, uint64_t line) {
-    const TagSet *set = tags_set(tags, line);
+    if (tags->fills) return;
+    const TagSet *set = &tags->index[tags_set_number(tags, line)];
     prefetch(set->keys);
     prefetch(&set->tags[0]);
     prefetch(&set->tags[TAG_WAYS - 1]);
 }
 
+TagPlace tags_find_slowly(const Tags *tags, uint64_t line);
+
 // The line's tag, after evicting another if need be; a new one has no valid sector.
 static ALWAYS_INLINE TagPlace tags_find(const Tags *tags, uint64_t line) {
     _Static_assert(TAG_WAYS == 4, "the search and the choice of a victim are written out");
-    TagSet *set = tags_set(tags, line);
+    if (tags->fills) return tags_find_slowly(tags, line);
+    TagSet *set = &tags->index[tags_set_number(tags, line)];
     uint64_t key = line + 1;
     int way = (set->keys[1] == key) + 2 * (set->keys[2] == key) + 3 * (set->keys[3] == key);
     if (set->keys[way] == key) return (TagPlace){&set->tags[way], &set->used[way]};

@@ -28,6 +28,7 @@ typedef enum Policy {
     POLICY_OLDEST,
     POLICY_TWO_LEVEL
 } Policy;
+typedef enum Replacement { REPLACE_LRU, REPLACE_FIFO, REPLACE_RANDOM } Replacement;
 typedef enum RegisterOwner { REGISTERS_BY_WARP, REGISTERS_BY_BLOCK } RegisterOwner;
 
 typedef struct PipeConfig {
@@ -39,7 +40,7 @@ typedef struct PipeConfig {
 typedef struct Hardware {
     struct {
         char name[MAX_NAME_BYTES], compute_capability[MAX_NAME_BYTES];
-        int64_t sm_count, gpcs, clock_mhz;
+        int64_t sm_count, gpcs, clock_mhz, seed;
     } gpu;
     struct {
         int64_t smsps, max_warps, max_blocks, registers, shared_bytes, barriers;
@@ -128,7 +129,7 @@ typedef struct Hardware {
         Cycle latency;
         int64_t bytes_per_cycle;
         Milli line_interval;
-        int64_t max_misses, max_stores, merge_lines;
+        int64_t ways, replacement, max_misses, max_stores, merge_lines;
     } l1;
     struct {
         int64_t entries, page_bytes;
@@ -143,7 +144,7 @@ typedef struct Hardware {
         Cycle latency, far_latency, latency_spread, queue_latency, slack;
         int64_t bytes_per_cycle, access_bytes;
         Milli write_pct, partial_write_cost, link_per_mb, dirty_pct, fade;
-        int64_t slices, ways, dirty_ways, partial_ways, partition_bytes, merged_reads;
+        int64_t slices, ways, replacement, dirty_ways, partial_ways, partition_bytes, merged_reads;
         int64_t atomic_queue;
         Cycle atomic_delay, fence_latency, fence_window, recall_interval;
         Milli atomic_interval, atomic_latency, float_atomic_latency;
@@ -189,6 +190,9 @@ typedef struct HardwareKey {
     const char *help;
 } HardwareKey;
 
+// Ends the help of a key for a part that the estimate for one SM does not have.
+#define ONLY_ALL_SMS_WORDS "It acts only when all SMs are simulated."
+
 extern const HardwareKey hardware_keys[];
 extern const size_t hardware_key_count;
 
@@ -204,3 +208,8 @@ int64_t hardware_gpcs(const Hardware *hardware);     // each partition of L2 has
 
 // With the SMs at this percentage of their clock. What lies beyond them keeps its pace.
 Hardware hardware_slowed(const Hardware *hardware, Milli clock_pct);
+
+// For mixing into a hash. It is in the upper half, apart from the numbers of lines.
+static inline uint64_t hardware_seed(const Hardware *hardware) {
+    return (uint64_t)hardware->gpu.seed * UINT64_C(0x9e3779b9) << 32;
+}

@@ -141,6 +141,7 @@ struct Workload {
 
     const Param *params;
     uint32_t param_count;
+    Param size;           // the one param of a kernel of the suite
     int64_t live_regs;    // the most that are live at once; 0 if unknown
     int64_t spilled_regs; // kept in local memory
     const char *warnings; // lines that end in a newline; NULL if there are none

@@ -1,5 +1,7 @@
 #include "study/display.h"
 
+#include "view/chart.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -84,6 +86,13 @@ static const Axis *default_x(const Plan *plan) {
 bool display_finish(Plan *plan, Error *error) {
     Display *display = &plan->display;
     bool baseline = plan_has_baseline(plan);
+    const Axis *workloads = plan->workload_axis;
+    bool grouped_bars = workloads && display->series != workloads &&
+                        plan->point_count / workloads->count <= MAX_CHART_SERIES &&
+                        (baseline || workloads->count > MAX_CHART_SERIES);
+    if (!display->x && grouped_bars) display->x = workloads;
+    if (display->best == NO_COLUMN && display->y == NO_COLUMN && baseline && workloads)
+        display->y = COLUMN_SPEEDUP;
     if (display->best == NO_COLUMN) display->best = row_find_column("time_ns");
     if (display->y == NO_COLUMN) display->y = display->best;
     if (!display->x) display->x = default_x(plan);

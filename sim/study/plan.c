@@ -1,6 +1,8 @@
 #include "study/plan.h"
 
+#include "job/suite.h"
 #include "model/hardware_text.h"
+#include "study/comparison.h"
 #include "study/display.h"
 #include "study/rehearsal.h"
 
@@ -132,12 +134,30 @@ Axis *plan_add_axis(Plan *plan, Setting named, Error *error) {
     return axis;
 }
 
+static bool add_suite(Plan *plan, Axis *axis, const Input *beside, Error *error) {
+    SuiteName *members = suite_members();
+    bool added = true;
+    for (const SuiteName *member = members; added && member->text[0]; member++)
+        added = plan_add_item(plan, axis, member->text, beside, error);
+    free(members);
+    return added;
+}
+
+bool plan_set_workload(Plan *plan, const char *name, const Input *beside, Error *error) {
+    Setting workload = {SETTING_WORKLOAD, "workload", name, 0};
+    if (!suite_is_named(name, beside)) return plan_set(plan, &plan->fixed, workload, beside, error);
+    Axis *axis = plan_add_axis(plan, workload, error);
+    return axis && add_suite(plan, axis, beside, error);
+}
+
 static bool add_item(Plan *plan, Axis *axis, const char *item, size_t length, const Input *beside,
                      Error *error) {
     const char *end = item + length;
     text_trim(&item, &end);
     Setting setting = axis->setting;
     setting.value = item = keep_bytes(plan, item, (size_t)(end - item));
+    if (setting.kind == SETTING_WORKLOAD && suite_is_named(item, beside))
+        return add_suite(plan, axis, beside, error);
     if (axis_takes_ranges(axis) && strchr(item, ':')) return axis_add_range(axis, item, error);
     if (axis_takes_ranges(axis) && item[0] == '0' && strspn(item, "0123456789") == 3)
         return error_set(
@@ -214,6 +234,11 @@ bool plan_has_baseline(const Plan *plan) {
     return false;
 }
 
+bool plan_only_lists_suite(const Plan *plan) {
+    return plan->suite_size && plan->axis_count == 1 &&
+           plan->axes[0].setting.kind == SETTING_WORKLOAD && !plan_has_baseline(plan);
+}
+
 static bool count_points(Plan *plan, Error *error) {
     double points = 1;
     for (size_t i = 0; i < plan->axis_count; i++) points *= (double)plan->axes[i].count;
@@ -278,7 +303,9 @@ bool plan_finish(Plan *plan, Error *error) {
     Setting workload = {SETTING_WORKLOAD, "workload", NULL, 0};
     Setting config = {SETTING_CONFIG, "config", DEFAULT_CONFIG, 0};
     if (!always_has(plan, &workload)) return error_set(error, "the sweep names no workload");
-    return count_points(plan, error) && check_overlap(plan, error) &&
-           (always_has(plan, &config) || plan_set(plan, &plan->fixed, config, NULL, error)) &&
-           plan_rehearse(plan, error) && display_finish(plan, error);
+    if (!count_points(plan, error) || !check_overlap(plan, error) ||
+        (!always_has(plan, &config) && !plan_set(plan, &plan->fixed, config, NULL, error)))
+        return false;
+    plan_prepare_comparison(plan);
+    return plan_rehearse(plan, error) && display_finish(plan, error);
 }

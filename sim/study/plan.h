@@ -9,7 +9,8 @@ enum {
     MAX_SETTINGS = 1000,    // fixed, or in one design
     MAX_SWEEP_FILES = 1000, // workloads, configs and arguments, together
     MAX_SWEEP_BYTES = 1 << 30,
-    COLUMN_SPEEDUP = -2, // stands beside a row's columns where the plan has a baseline
+    MAX_COMPARED_POINTS = 20000, // of a sweep whose designs are summed up
+    COLUMN_SPEEDUP = -2,         // stands beside a row's columns where the plan has a baseline
 };
 
 // How the results are shown. Columns are a row's, or COLUMN_SPEEDUP.
@@ -37,6 +38,10 @@ typedef struct Plan {
     size_t axis_count;
     int64_t point_count;
     Display display;
+    bool sharded;
+    const Axis *workload_axis; // if designs are compared over several workloads; else NULL
+    bool too_large_to_compare;
+    int64_t suite_size; // the SMs of the baseline, if the plan has kernels of the suite
 
     LIST(Input) inputs; // workloads and arguments
     LIST(PlanConfig) configs;
@@ -54,6 +59,8 @@ bool plan_set(Plan *plan, Changes *changes, Setting setting, const Input *beside
 // An --arg, or with a variable's name a --symbol.
 bool plan_add_argument(Plan *plan, Changes *changes, const char *variable, const char *text,
                        const Input *beside, Error *error);
+bool plan_set_workload(Plan *plan, const char *name, const Input *beside,
+                       Error *error); // or the suite
 Axis *plan_add_axis(Plan *plan, Setting named, Error *error);
 bool plan_add_item(Plan *plan, Axis *axis, const char *item, const Input *beside, Error *error);
 bool plan_add_list(Plan *plan, Axis *axis, const char *items, const Input *beside, Error *error);
@@ -67,6 +74,7 @@ Axis *plan_find_axis(Plan *plan, const char *name, Error *error);
 // The speed-up of a point is over the one that has this value in its place.
 bool plan_set_baseline(Plan *plan, const char *name, const char *value, Error *error);
 bool plan_has_baseline(const Plan *plan);
+bool plan_only_lists_suite(const Plan *plan); // so that no two points compare
 
 // Checks the whole, and fills in the defaults.
 bool plan_finish(Plan *plan, Error *error);

@@ -40,6 +40,7 @@ void point_open(const Plan *plan, int64_t index, Point *point) {
         apply(plan, &point->values[i], point);
         apply_all(plan, &axis_stretch(axis, position)->design, point);
     }
+    if (plan->suite_size) draft_keep_size(&point->draft, plan->suite_size, &point->size_room);
     point->draft.job.launch.symbols = point->symbols.items;
     point->draft.job.launch.symbol_count = point->symbols.count;
     point->request.job = point->draft.job;
@@ -72,4 +73,29 @@ int64_t point_group(const Plan *plan, int64_t index) {
         if (axis->baseline == NO_BASELINE)
             group = group * axis->count + point_position(axis, index);
     return group;
+}
+
+int64_t point_design(const Plan *plan, int64_t index) {
+    const Axis *axis = plan->workload_axis;
+    return index / (axis->stride * axis->count) * axis->stride + index % axis->stride;
+}
+
+int64_t point_of_design(const Plan *plan, int64_t design, int64_t workload) {
+    const Axis *axis = plan->workload_axis;
+    return (design / axis->stride * axis->count + workload) * axis->stride + design % axis->stride;
+}
+
+Cell axis_cell(const Axis *axis, int64_t index) {
+    Figure room;
+    Setting value = axis_value(axis, point_position(axis, index), &room);
+    return setting_cell(&value);
+}
+
+void axis_json(const Axis *axis, int64_t index, Json *json) {
+    Text name = {0};
+    setting_column(&axis->setting, &name);
+    Cell cell = axis_cell(axis, index);
+    cell_json(cell, text_string(&name), json);
+    cell_free(&cell);
+    text_free(&name);
 }

@@ -1,6 +1,7 @@
 // One point of a plan: a value of each axis. Points are numbered from 0, and made when needed.
 #pragma once
 #include "study/plan.h"
+#include "view/json.h"
 
 // It points into the plan and into itself, so it must not be moved.
 typedef struct Point {
@@ -10,7 +11,7 @@ typedef struct Point {
 
     const PlanConfig *config;
     const Input *workload;
-    Figure rooms[MAX_AXES];
+    Figure rooms[MAX_AXES], size_room;
     JobDraft draft;
     ArgumentList symbols;
 } Point;
@@ -31,3 +32,11 @@ int64_t point_baseline(const Plan *plan, int64_t index);
 
 // The points that share a baseline form a group, and groups are numbered from 0.
 int64_t point_group(const Plan *plan, int64_t index);
+
+// For a plan with a `workload_axis`. Designs are numbered from 0, in the order of the points.
+int64_t point_design(const Plan *plan, int64_t index);
+int64_t point_of_design(const Plan *plan, int64_t design, int64_t workload);
+
+// The axis's value at a point, and that as a member under the axis's column.
+Cell axis_cell(const Axis *axis, int64_t index);
+void axis_json(const Axis *axis, int64_t index, Json *json);

@@ -1,6 +1,7 @@
 #include "study/study_file.h"
 
 #include "config/document.h"
+#include "job/suite.h"
 #include "study/display.h"
 
 #include <stdlib.h>
@@ -173,7 +174,8 @@ static bool read_axis(Reader *reader, const char *name, const Node *place, const
 
 // `workload` or `config`: a name is fixed, and a list is an axis.
 static bool read_files(Reader *reader, const char *name, const Node *node) {
-    if (node->kind == NODE_LIST) return read_axis(reader, name, node, node);
+    bool suite = strcmp(name, "workload") == 0 && suite_is_named(node->text, reader->file);
+    if (node->kind == NODE_LIST || suite) return read_axis(reader, name, node, node);
     return read_setting(reader, name, (Entry){node, node}, &reader->plan->fixed);
 }
 

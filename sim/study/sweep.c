@@ -12,8 +12,10 @@ typedef struct Running {
     int64_t total;
     int time_column;
     _Atomic double *baseline_times; // by group: 0 until known, NAN for a failure; or NULL
+    double *noise_pcts;             // by workload, each from its first design; or NULL
     atomic_int_least64_t reused;
-    SmChoice first_choice; // of the first point for which it matters; SMS_AUTO until then
+    // By workload: of the first point for which it matters; SMS_AUTO until then.
+    SmChoice first_choices[MAX_SWEEP_FILES];
 } Running;
 
 Cell sweep_cell(const SweepRow *row, int column) {
@@ -68,12 +70,44 @@ static void note_baseline(Running *running, const SweepRow *row, const Watcher *
     }
 }
 
+static double time_with_seed(const Point *point, int64_t further, const Watcher *watcher) {
+    Hardware hardware;
+    Run run = {0};
+    Error error;
+    job_hardware(&point->request.job, &hardware, &error);
+    Figure seed = number_plain(hardware.gpu.seed ^ further);
+    JobDraft draft = draft_start(&point->request.job);
+    draft_apply(&draft, &(Setting){SETTING_KEY, "gpu.seed", seed.text, 0});
+    double time = job_run(&draft.job, watcher, &run, &error) ? run.results.time_ns : NAN;
+    run_close(&run);
+    draft_free(&draft);
+    return time;
+}
+
+// Rows are delivered in order, so the first design's noise is known before any that needs it.
+static void measure_noise(Running *running, const SweepRow *row, const Watcher *watcher) {
+    enum { OTHER_SEEDS = 2 };
+    const Plan *plan = running->sweep->plan;
+    double least = time_of(running, &row->row), most = least;
+    Point point;
+    point_open(plan, row->point, &point);
+    for (int64_t further = 1; further <= OTHER_SEEDS && !isnan(least); further++) {
+        double time = time_with_seed(&point, further, watcher);
+        least = fmin(least, time);
+        most = fmax(most, time);
+    }
+    point_close(&point);
+    running->noise_pcts[point_position(plan->workload_axis, row->point)] = 100 * (most / least - 1);
+}
+
 static void work(void *context, int64_t task, const Watcher *watcher, void *product) {
     Running *running = context;
     SweepRow *row = product;
     row->point = task * running->sweep->shard.count + running->sweep->shard.index;
     row->row = obtain_row(running, row->point, true, watcher);
     if (running->baseline_times) note_baseline(running, row, watcher);
+    if (running->noise_pcts && point_design(running->sweep->plan, row->point) == 0)
+        measure_noise(running, row, watcher);
 }
 
 // SMS_AUTO for a point that failed, or that has only one SM to simulate.
@@ -85,10 +119,15 @@ static SmChoice choice_of(const Row *row) {
     return sms > 1 ? SMS_ALL : sms == 1 && simulated < all ? SMS_ONE : SMS_AUTO;
 }
 
-static void warn_of_mixed_choices(Running *running, Row *row) {
+// Only runs of one workload are compared with each other.
+static void warn_of_mixed_choices(Running *running, SweepRow *delivered) {
+    const Axis *workloads = running->sweep->plan->workload_axis;
+    SmChoice *first =
+        &running->first_choices[workloads ? point_position(workloads, delivered->point) : 0];
+    Row *row = &delivered->row;
     SmChoice choice = choice_of(row);
-    if (running->first_choice == SMS_AUTO) running->first_choice = choice;
-    if (choice == SMS_AUTO || choice == running->first_choice) return;
+    if (*first == SMS_AUTO) *first = choice;
+    if (choice == SMS_AUTO || choice == *first) return;
     Text warnings = {0};
     text_printf(&warnings,
                 "%ssome points ran on one SM and some on all (see simulated_sms), which can itself "
@@ -104,11 +143,13 @@ static bool deliver(void *context, int64_t task, void *product) {
     Running *running = context;
     const Sweep *sweep = running->sweep;
     SweepRow *row = product;
-    warn_of_mixed_choices(running, &row->row);
+    if (!plan_only_lists_suite(sweep->plan)) warn_of_mixed_choices(running, row);
     row->speedup = running->baseline_times
                        ? running->baseline_times[point_group(sweep->plan, row->point)] /
                              time_of(running, &row->row)
                        : NAN;
+    const Axis *workloads = sweep->plan->workload_axis;
+    row->noise_pct = workloads ? running->noise_pcts[point_position(workloads, row->point)] : NAN;
     sweep->row(sweep->context, row);
     return true;
 }
@@ -134,9 +175,11 @@ bool sweep_run(const Sweep *sweep, Error *error) {
     if (plan_has_baseline(plan))
         running.baseline_times = alloc_zeroed((size_t)point_group(plan, plan->point_count - 1) + 1,
                                               sizeof *running.baseline_times);
+    if (plan->workload_axis) running.noise_pcts = NEW(double, (size_t)plan->workload_axis->count);
     Batch batch = {running.total, sweep->threads, sizeof(SweepRow), &running,
                    work,          deliver,        progress,         release};
     bool finished = batch_run(&batch, error);
+    free(running.noise_pcts);
     free((void *)running.baseline_times);
     return (!sweep->store || store_commit(sweep->store, error)) && finished;
 }

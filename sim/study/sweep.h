@@ -7,7 +7,8 @@
 typedef struct SweepRow {
     int64_t point;
     Row row;
-    double speedup; // NAN without a baseline, or if either run failed
+    double speedup;   // NAN without a baseline, or if either run failed
+    double noise_pct; // how far other seeds move its workload's time; NAN without a `workload_axis`
 } SweepRow;
 
 Cell sweep_cell(const SweepRow *row, int column); // borrowed; the column may be COLUMN_SPEEDUP

@@ -1,5 +1,7 @@
 #include "study/sweep_chart.h"
 
+#include "job/suite.h"
+#include "study/designs.h"
 #include "study/display.h"
 
 #include <math.h>
@@ -133,6 +135,29 @@ static void lay_out_series(const Plan *plan, const double *values, Drawing *draw
     drawing->chart.values = arranged;
 }
 
+// After the workloads comes one more group, with each design's mean.
+static void add_geomeans(Drawing *drawing) {
+    Chart *chart = &drawing->chart;
+    size_t count = chart->x_count;
+    const char **names = keep(drawing, NEW(const char *, count + 1));
+    double *values = keep(drawing, NEW(double, (count + 1) * chart->series_count));
+    for (size_t i = 0; i < count; i++) {
+        const char *name = chart->x_names[i];
+        names[i] = text_starts_with(name, SUITE_NAME "/") ? name + strlen(SUITE_NAME "/") : name;
+    }
+    names[count] = "geomean";
+    for (size_t series = 0; series < chart->series_count; series++) {
+        double *own = memcpy(&values[series * (count + 1)], &chart->values[series * count],
+                             count * sizeof *own);
+        own[count] = geometric_mean(own, count);
+    }
+    chart->x_count++;
+    chart->x_names = names;
+    chart->x_numbers = NULL;
+    chart->values = values;
+    chart->ends_in_summary = true;
+}
+
 static void describe_fixed(const Plan *plan, Text *out) {
     const Settings *fixed = &plan->fixed.settings;
     for (size_t i = 0; i < fixed->count; i++)
@@ -176,6 +201,7 @@ static Drawing draw(const Plan *plan, const double *values) {
     chart->y_label = keep_text(&drawing, y_label);
     chart->series_label = keep_text(&drawing, describe_series(plan, -1));
     lay_out_series(plan, values, &drawing);
+    if (display->x == plan->workload_axis) add_geomeans(&drawing);
     return drawing;
 }
 
@@ -191,6 +217,9 @@ void sweep_chart_svg(const Plan *plan, const double *values, Text *out) {
 }
 
 void sweep_chart_text(const Plan *plan, const double *values, Text *out) {
+    // The table of designs says more than so many bars.
+    if (plan->display.x == plan->workload_axis && !plan->display.heatmap && plan->suite_size)
+        return;
     Drawing drawing = draw(plan, values);
     chart_text(&drawing.chart, out);
     drawing_free(&drawing);

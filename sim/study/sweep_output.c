@@ -2,6 +2,7 @@
 
 #include "base/arithmetic.h"
 #include "model/launch_text.h"
+#include "study/designs_output.h"
 #include "study/display.h"
 #include "study/sweep_chart.h"
 #include "view/layout.h"
@@ -60,13 +61,16 @@ static int axis_width(const Axis *axis) {
     return (int)min64(width, WIDEST);
 }
 
-static void add_text_column(Table *table, int column) {
+static void add_text_column(SweepOutput *output, int column) {
     const ResultField *field = row_column_result(column);
     const char *name = display_column_name(column);
     bool words = field ? field->type == RESULT_WORD || field->type == RESULT_LIMITERS
                        : column != COLUMN_SPEEDUP && column != COLUMN_SMEM_PER_BLOCK;
     bool narrow = column == COLUMN_SPEEDUP || strstr(name, "_pct");
-    table_add_column(table, name, narrow ? 0 : 10, !words);
+    if (column == COLUMN_SPEEDUP && output->plan->workload_axis)
+        table_add_column(&output->table, name, (int)strlen("1.00x" NOISE_MARK), false);
+    else
+        table_add_column(&output->table, name, narrow ? 0 : 10, !words);
 }
 
 // Wraps each line of a user's text.
@@ -90,7 +94,7 @@ static void begin_text(SweepOutput *output) {
         table_add_column(&output->table, axis->setting.name, axis_width(axis),
                          axis_takes_ranges(axis));
     for (size_t i = 0; i < output->columns.count; i++)
-        add_text_column(&output->table, output->columns.items[i]);
+        add_text_column(output, output->columns.items[i]);
     table_end_row(&output->table);
 }
 
@@ -99,7 +103,8 @@ static void add_readable(const SweepRow *row, int column, Text *out) {
     if (cell.type == CELL_EMPTY)
         text_add(out, "-");
     else if (column == COLUMN_SPEEDUP)
-        text_printf(out, "%.2fx", cell.real);
+        text_printf(out, "%.2fx%s", cell.real,
+                    is_within_noise(cell.real, row->noise_pct) ? NOISE_MARK : "");
     else if (cell.type == CELL_REAL && strstr(display_column_name(column), "_pct"))
         text_printf(out, "%.1f", cell.real);
     else if (cell.type == CELL_REAL)
@@ -164,7 +169,10 @@ static void end_text(SweepOutput *output) {
     if (output->failures)
         text_printf(out, "%s of %s could not run.\n", number_grouped(output->failures).text,
                     number_of(output->rows, "point").text);
-    if (output->best.row.cells) add_best(output, out);
+    if (plan->workload_axis)
+        designs_text(&output->designs, out);
+    else if (output->best.row.cells && !plan_only_lists_suite(plan))
+        add_best(output, out);
     if (!plan->display.answer) return;
     text_add(out, "\n");
     add_paragraphs(plan->display.answer, out);
@@ -177,26 +185,29 @@ static void begin_csv(SweepOutput *output) {
         csv_put_text(&csv, name.data);
         text_free(&name);
     }
-    for (size_t i = 0; i < output->columns.count; i++)
+    for (size_t i = 0; i < output->columns.count; i++) {
+        if (output->columns.items[i] == COLUMN_WARNINGS && output->plan->workload_axis) {
+            csv_put_text(&csv, "noise_pct");
+            designs_csv_header(&csv);
+        }
         csv_put_text(&csv, display_column_name(output->columns.items[i]));
+    }
     csv_end_row(&csv);
-}
-
-static Cell axis_cell(const Axis *axis, const SweepRow *row) {
-    Figure room;
-    Setting value = value_at(axis, row, &room);
-    return setting_cell(&value);
 }
 
 static void add_csv_row(SweepOutput *output, const SweepRow *row) {
     Csv csv = {.out = &output->text};
     for (size_t i = 0; i < output->plan->axis_count; i++) {
-        Cell cell = axis_cell(&output->plan->axes[i], row);
+        Cell cell = axis_cell(&output->plan->axes[i], row->point);
         cell_csv(cell, &csv);
         cell_free(&cell);
     }
     for (size_t i = 0; i < output->columns.count; i++) {
         int column = output->columns.items[i];
+        if (column == COLUMN_WARNINGS && output->plan->workload_axis) {
+            cell_csv(cell_real(row->noise_pct), &csv);
+            designs_csv(&output->designs, row->point, &csv);
+        }
         if (column == COLUMN_WARNINGS)
             warnings_csv(row_warnings(&row->row), &csv);
         else
@@ -230,16 +241,11 @@ static void add_json_words(const char *key, const char *words, Json *json) {
     json_end_array(json);
 }
 
-static void add_json_row(SweepOutput *output, const char *key, const SweepRow *row) {
+static void add_json_members(SweepOutput *output, const SweepRow *row) {
     Json *json = &output->json;
-    json_begin_object(json, key);
-    for (size_t i = 0; i < output->plan->axis_count; i++) {
-        Text name = axis_column(&output->plan->axes[i]);
-        Cell cell = axis_cell(&output->plan->axes[i], row);
-        cell_json(cell, name.data, json);
-        cell_free(&cell);
-        text_free(&name);
-    }
+    for (size_t i = 0; i < output->plan->axis_count; i++)
+        axis_json(&output->plan->axes[i], row->point, json);
+    if (!isnan(row->noise_pct)) cell_json(cell_real(row->noise_pct), "noise_pct", json);
     for (size_t i = 0; i < output->columns.count; i++) {
         int column = output->columns.items[i];
         const ResultField *field = row_column_result(column);
@@ -251,17 +257,35 @@ static void add_json_row(SweepOutput *output, const char *key, const SweepRow *r
         else if (cell.type != CELL_EMPTY)
             cell_json(cell, display_column_name(column), json);
     }
-    json_end_object(json);
+}
+
+static void add_json_row(SweepOutput *output, const SweepRow *row) {
+    json_begin_object(&output->json, NULL);
+    add_json_members(output, row);
+    json_end_object(&output->json);
+}
+
+// Among designs, the best is one of them, with the row of its best case.
+static void add_json_best(SweepOutput *output) {
+    const Designs *designs = &output->designs;
+    bool compared = output->plan->workload_axis;
+    if (compared ? designs->best < 0 : !output->best.row.cells) {
+        json_put_null(&output->json, "best");
+        return;
+    }
+    json_begin_object(&output->json, "best");
+    add_json_members(output, compared ? &designs->rows[designs->items[designs->best].best_case]
+                                      : &output->best);
+    if (compared) designs_json_members(designs, designs->best, &output->json);
+    json_end_object(&output->json);
 }
 
 static void end_json(SweepOutput *output) {
     Json *json = &output->json;
     json_end_array(json);
+    if (output->plan->workload_axis) designs_json(&output->designs, json);
     json->indented_levels = 1;
-    if (output->best.row.cells)
-        add_json_row(output, "best", &output->best);
-    else
-        json_put_null(json, "best");
+    add_json_best(output);
     json_end_object(json);
     text_add(&output->text, "\n");
 }
@@ -275,6 +299,7 @@ void sweep_output_begin(SweepOutput *output, const Plan *plan, OutputFormat form
         output->plotted = NEW(double, (size_t)plan->point_count);
         for (int64_t i = 0; i < plan->point_count; i++) output->plotted[i] = NAN;
     }
+    if (plan->workload_axis) designs_start(&output->designs, plan);
     choose_columns(output);
     switch (format) {
     case OUTPUT_TEXT: begin_text(output); break;
@@ -293,11 +318,12 @@ static void note_best(SweepOutput *output, const SweepRow *row) {
         if (display->best_is_highest ? value <= best : value >= best) return;
     }
     row_free(&output->best.row);
-    output->best = (SweepRow){row->point, row_copy(&row->row), row->speedup};
+    output->best = (SweepRow){row->point, row_copy(&row->row), row->speedup, row->noise_pct};
 }
 
 void sweep_output_add(SweepOutput *output, const SweepRow *row) {
     output->rows++;
+    if (output->plan->workload_axis) designs_add(&output->designs, row);
     if (row_error(&row->row)) {
         output->failures++;
     } else {
@@ -307,12 +333,27 @@ void sweep_output_add(SweepOutput *output, const SweepRow *row) {
     }
     switch (output->format) {
     case OUTPUT_TEXT: add_text_row(output, row); break;
-    case OUTPUT_CSV: add_csv_row(output, row); break;
-    case OUTPUT_JSON: add_json_row(output, NULL, row); break;
+    case OUTPUT_CSV:
+        if (!output->plan->workload_axis) add_csv_row(output, row);
+        break;
+    case OUTPUT_JSON: add_json_row(output, row); break;
     }
 }
 
+// Each has its design's means, so they wait until those are known.
+static void add_held_csv_rows(SweepOutput *output) {
+    if (output->format != OUTPUT_CSV || !output->plan->workload_axis) return;
+    for (int64_t point = 0; point < output->rows; point++)
+        add_csv_row(output, &output->designs.rows[point]);
+}
+
+void sweep_output_stop(SweepOutput *output) {
+    add_held_csv_rows(output);
+}
+
 void sweep_output_end(SweepOutput *output) {
+    if (output->plan->workload_axis) designs_finish(&output->designs);
+    add_held_csv_rows(output);
     if (output->format == OUTPUT_TEXT) end_text(output);
     if (output->format == OUTPUT_JSON) end_json(output);
 }
@@ -320,6 +361,7 @@ void sweep_output_end(SweepOutput *output) {
 void sweep_output_free(SweepOutput *output) {
     text_free(&output->text);
     row_free(&output->best.row);
+    designs_free(&output->designs);
     free(output->plotted);
     free(output->columns.items);
     table_free(&output->table);

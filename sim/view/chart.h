@@ -14,12 +14,13 @@ typedef struct Chart {
     const char *const *series_names;
     const double *values; // series after series; NAN where there is none
 
-    bool heatmap;     // a row of coloured cells for each series
-    bool stepped;     // a value holds from the x before it up to its own
-    double x_tick;    // the distance between ticks along x, or 0 to have one chosen
-    double ceiling;   // the scale reaches at least this
-    double reference; // a level to rule a line at, or 0
-    bool marked;      // one point is the user's own
+    bool heatmap;         // a row of coloured cells for each series
+    bool ends_in_summary; // the last x sums up the others, and is set apart
+    bool stepped;         // a value holds from the x before it up to its own
+    double x_tick;        // the distance between ticks along x, or 0 to have one chosen
+    double ceiling;       // the scale reaches at least this
+    double reference;     // a level to rule a line at, or 0
+    bool marked;          // one point is the user's own
     double mark_x, mark_y;
 } Chart;
 

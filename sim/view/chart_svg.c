@@ -106,17 +106,22 @@ static bool names_are_turned(const Panel *panel) {
                                     (panel->right - panel->left) / (double)chart->x_count;
 }
 
+// In degrees. Names that stand close must be steep, so as not to overlap.
+static int slant(const Panel *panel) {
+    return (panel->right - panel->left) / (double)panel->chart->x_count < 24 ? -60 : -30;
+}
+
 // A name under each bar or column of cells, or under as many as have room.
 static void add_slot_names(const Panel *panel) {
     const Chart *chart = panel->chart;
     bool turned = names_are_turned(panel);
     double slot = (panel->right - panel->left) / (double)chart->x_count;
-    double room = turned ? 24 : names_width(chart->x_names, chart->x_count) + CHARACTER;
+    double room = turned ? 13 : names_width(chart->x_names, chart->x_count) + CHARACTER;
     for (size_t x = 0; x < chart->x_count; x += (size_t)ceil(room / slot)) {
         double middle = panel->left + ((double)x + 0.5) * slot;
         if (turned)
-            add_turned_text(panel->out, middle, panel->bottom + 14, -30, "end", chart->x_names[x],
-                            LONGEST_NAME);
+            add_turned_text(panel->out, middle, panel->bottom + 14, slant(panel), "end",
+                            chart->x_names[x], LONGEST_NAME);
         else
             add_text(panel->out, middle, panel->bottom + 18, MIDDLE, chart->x_names[x],
                      LONGEST_NAME);
@@ -187,6 +192,8 @@ static void add_bars(const Panel *panel, Scale scale) {
     const Chart *chart = panel->chart;
     double slot = (panel->right - panel->left) / (double)chart->x_count;
     double width = fmin(0.8 * slot / (double)chart->series_count, 64);
+    if (chart->ends_in_summary)
+        add_rule(panel->out, panel->right - slot, panel->top, 0, panel->bottom - panel->top, FAINT);
     for (size_t i = 0; i < chart->x_count * chart->series_count; i++) {
         size_t series = i / chart->x_count;
         if (isnan(chart->values[i])) continue;
@@ -284,7 +291,9 @@ static Panel lay_out(const Chart *chart, double top, double height, Text *out) {
     } else if (chart->series_count > 1) {
         panel.right = WIDTH - 40 - fmax(names + 28, 1.1 * names_width(&chart->series_label, 1));
     }
-    if (names_are_turned(&panel)) panel.bottom -= names_width(chart->x_names, chart->x_count) / 2;
+    if (names_are_turned(&panel))
+        panel.bottom -=
+            names_width(chart->x_names, chart->x_count) * (slant(&panel) < -30 ? 0.8 : 0.5);
     return panel;
 }
 

@@ -121,6 +121,8 @@ static const char *const no_direction[] = {
     "cluster.bytes_per_cycle",
     "texture.",
     "ways",
+    "replacement",
+    "gpu.seed",
     "l2.partition_bytes",
     "dram.channels",
 };

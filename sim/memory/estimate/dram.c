@@ -56,7 +56,8 @@ static Ticks wait_out(Cycle length, Fraction chance, uint32_t random) {
 // Lines of one chunk meet the same queue and bank, so they draw the same wait.
 static Ticks draw_wait(const Dram *dram, uint64_t line) {
     const Hardware *hardware = dram->hardware;
-    uint64_t random = scramble(dram_chunk(dram, line) ^ (uint64_t)dram->epoch_end << 20);
+    uint64_t random = scramble(dram_chunk(dram, line) ^ (uint64_t)dram->epoch_end << 20 ^
+                               hardware_seed(hardware));
     return draw_exponential(dram->mean_wait, (uint32_t)random) +
            wait_out(hardware->dram.write_burst, dram->burst_chance, (uint32_t)(random >> 32)) +
            wait_out(hardware->dram.refresh_cycles, dram->refresh_chance,

@@ -27,7 +27,8 @@ void l2_init(L2 *l2, const Hardware *hardware, int64_t working_sms, MemoryCounte
         .write_pace = pace_from_rate(hardware->l2.bytes_per_cycle * hardware->l2.write_pct / 100),
     };
     if (hardware_link_rate(hardware)) l2->link_pace = pace_from_rate(hardware_link_rate(hardware));
-    l2->tags = tags_create(&l2->arena, min64(lines, divide_up(lines * TAG_HEADROOM, working_sms)));
+    l2->tags = tags_create(&l2->arena, min64(lines, divide_up(lines * TAG_HEADROOM, working_sms)),
+                           USUAL_ASSOCIATIVITY);
     dram_init(&l2->dram, hardware, counters);
 }
 
@@ -78,7 +79,7 @@ static Ticks cross_link(L2 *l2, Ticks arrival, int64_t bytes) {
 
 // Each line has its own distance from the SM, and meets its own slice's queue.
 static Ticks path_delay(const L2 *l2, uint64_t line) {
-    uint64_t random = scramble(line);
+    uint64_t random = scramble(line ^ hardware_seed(l2->hardware));
     return draw_bell(l2->hardware->l2.latency_spread, (uint32_t)random) +
            draw_exponential(l2->mean_wait, (uint32_t)(random >> 32));
 }
@@ -100,7 +101,9 @@ static bool still_held(const L2 *l2, const L2Request *request, const BufferTraff
     uint64_t chunk = dram_chunk(&l2->dram, request->access.line);
     uint64_t lap = (uint64_t)(traffic->bytes / bytes);
     int64_t fading = room * (l2->hardware->l2.fade - MILLI) / MILLI;
-    return bytes - room < fading * (Fraction)(scramble(chunk ^ lap << 40) & 0xffff) / WHOLE;
+    return bytes - room <
+           fading * (Fraction)(scramble(chunk ^ lap << 40 ^ hardware_seed(l2->hardware)) & 0xffff) /
+               WHOLE;
 }
 
 // Whether other SMs have brought in sectors that this one has not. If not, gives its part of them.

@@ -100,7 +100,8 @@ static void read_relocations(Relocations *relocations, Cursor body) {
     while (!cursor_empty(body)) {
         Cursor line = cursor_line(&body);
         Relocation relocation = {0};
-        if (!cursor_hex(&line, &relocation.offset)) continue;
+        if (!cursor_starts(cursor_trimmed(line), "0x") || !cursor_hex(&line, &relocation.offset))
+            continue;
         relocation.symbol = cursor_word(&line);
         cursor_word(&line);
         cursor_hex(&line, &relocation.addend);

@@ -7,6 +7,7 @@
 #include <iomanip>
 #include <iostream>
 #include <map>
+#include <random>
 #include <sstream>
 #include <stdexcept>
 #include <vector>
@@ -38,11 +39,36 @@ static CUdeviceptr upload(const std::string &path) {
     return buffer;
 }
 
+// BYTES[:BELOW]:KIND, where floating-point numbers lie between 0 and 1. One stretch of 1 MB repeats.
+static CUdeviceptr random_buffer(const std::string &text) {
+    size_t bytes = 0, below = 0;
+    char suffix = 0;
+    if (sscanf(text.c_str(), "%zu%c", &bytes, &suffix) != 2) throw std::runtime_error(text + ": expected BYTES:KIND");
+    bytes <<= suffix == 'K' ? 10 : suffix == 'M' ? 20 : 0;
+    sscanf(text.c_str() + text.find(':'), ":%zu", &below);
+    std::string kind = text.substr(text.rfind(':') + 1);
+    std::mt19937 random;
+    std::vector<unsigned> words(1 << 18);
+    for (size_t i = 0; i < words.size(); i++) {
+        unsigned bits = random();
+        words[i] = kind == "f32"            ? 0x3e800000 | (bits & 0x007fffff)
+                   : kind == "f16"          ? 0x34003400 | (bits & 0x03ff03ff)
+                   : kind == "f64" && i % 2 ? 0x3fd00000 | (bits & 0x000fffff)
+                   : below                  ? bits % below
+                                            : bits;
+    }
+    CUdeviceptr buffer;
+    CHECK(cuMemAlloc(&buffer, bytes));
+    for (size_t at = 0, stretch = 4 * words.size(); at < bytes; at += stretch)
+        CHECK(cuMemcpyHtoD(buffer + at, words.data(), std::min(stretch, bytes - at)));
+    return buffer;
+}
+
 static Value parse_argument(const std::string &argument, std::vector<CUdeviceptr> &buffers) {
     std::string kind = argument.substr(0, argument.find(':')), text = argument.substr(argument.find(':') + 1);
     Value value = {};
-    if (kind == "file") {
-        buffers.push_back(value.pointer = upload(text));
+    if (kind == "file" || kind == "random") {
+        buffers.push_back(value.pointer = kind == "file" ? upload(text) : random_buffer(text));
         return value;
     }
     std::istringstream number(text);
@@ -57,7 +83,7 @@ static Value parse_argument(const std::string &argument, std::vector<CUdeviceptr
         CHECK(cuMemsetD32(value.pointer, kind == "ones" ? 0x3f800000 : 0, bytes / 4));
         buffers.push_back(value.pointer);
     } else if (kind != "f32" && kind != "f64" && kind != "i32" && kind != "u32" && kind != "i64" && kind != "u64") {
-        throw std::runtime_error(argument + ": the kinds are i32, u32, i64, u64, f32, f64, zeros, ones and file");
+        throw std::runtime_error(argument + ": the kinds are i32, u32, i64, u64, f32, f64, zeros, ones, random and file");
     }
     return value;
 }

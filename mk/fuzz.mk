@@ -1,13 +1,13 @@
 # Needs clang with libFuzzer. FUZZFLAGS go to libFuzzer. docs/building.md says more.
-FUZZ_TARGETS = trace config study listing log
+FUZZ_TARGETS = trace config study listing log launch cubin tensor channel
 FUZZ ?= $(FUZZ_TARGETS)
 FUZZ_SECONDS ?= 60
 FUZZ_BUILD = build/fuzz
-FUZZ_OBJECTS = $(BUILD)/tests/fuzz/targets.o $(BUILD)/tests/fuzz/checks.o
+FUZZ_OBJECTS = $(patsubst %,$(BUILD)/tests/fuzz/%.o,targets program_targets client checks)
 # Tracing comparisons of integers would cost a third of the time, and text has few to learn from.
 FUZZ_CFLAGS = -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp
-# No path in an input reaches the disk; see tests/fuzz/targets.c.
-FUZZ_LINK_FLAGS = -Wl,--wrap=input_read
+# No path in an input reaches the disk; see tests/fuzz/targets.c and client.c.
+FUZZ_LINK_FLAGS = -Wl,--wrap=input_read,--wrap=toolkit_unpack
 
 .PHONY: fuzz fuzzers
 

@@ -7,9 +7,9 @@ NOT_SHIPPED = ./.git ./build ./dist ./smsim node_modules __pycache__ .mypy_cache
 
 .PHONY: dist check-install check-static check-shipped
 
-dist: $(TARBALL) ## pack the sources, a Debian package, a static program and the playground into dist/
+dist: $(TARBALL) ## pack the sources, a Debian package, a static program, the wheel and the playground into dist/
 	scripts/install-packages build release playground
-	$(MAKE) $(STATIC_PROGRAM) $(DEBIAN_PACKAGE) $(RELEASE_PLAYGROUND)
+	$(MAKE) $(STATIC_PROGRAM) $(DEBIAN_PACKAGE) $(RELEASE_PLAYGROUND) wheel
 
 # In a checkout it takes the tracked files, so that nothing private slips in.
 $(TARBALL): FORCE

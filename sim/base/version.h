@@ -1,4 +1,4 @@
 // The release's version. The Makefile reads it from here.
 #pragma once
 
-#define SMSIM_VERSION "0.1.1"
+#define SMSIM_VERSION "0.2.0"

@@ -195,16 +195,33 @@ static CudaStatus answer(Device *device, int socket, Message *message, const cha
     return CUDA_OK;
 }
 
-// A program that overwrites its own memory may send anything.
-static bool is_sound(const Device *device, const Message *message) {
-    if (message->question == ASK_KERNEL || message->question == ASK_VARIABLE)
-        return message->number < device->modules.count;
-    if (message->question != ASK_LAUNCH && message->question != ASK_OCCUPANCY)
-        return (unsigned)message->question <= ASK_STOP;
-    return message->launch.kernel < device->kernels.count &&
+static bool is_truth_value(const bool *flag) {
+    return *(const unsigned char *)flag <= 1;
+}
+
+static bool is_sound_launch(const Device *device, const Message *message) {
+    const LaunchFacts *launch = &message->launch;
+    return launch->kernel < device->kernels.count && is_truth_value(&launch->cooperative) &&
+           is_truth_value(&launch->allows_large_clusters) &&
            (message->question == ASK_OCCUPANCY ||
-            message->tail_bytes ==
-                device->kernels.items[message->launch.kernel].kernel->argument_bytes);
+            message->tail_bytes == device->kernels.items[launch->kernel].kernel->argument_bytes);
+}
+
+// A program that overwrites its own memory may send anything.
+static bool is_sound(const Device *device, const Message *message, const char *tail) {
+    switch (message->question) {
+    case ASK_KERNEL:
+    case ASK_VARIABLE: return message->number < device->modules.count;
+    case ASK_LAUNCH:
+    case ASK_OCCUPANCY: return is_sound_launch(device, message);
+    case ASK_ALLOCATE:
+        return message->memory.kind >= MEMORY_PINNED && message->memory.kind <= MEMORY_MANAGED;
+    case ASK_TRANSFER: return is_truth_value(&message->transfer.fills);
+    case ASK_LIBRARY_RAN:
+    case ASK_WARN:
+    case ASK_STOP: return tail[0];
+    default: return (unsigned)message->question <= ASK_STOP;
+    }
 }
 
 bool device_serve(Device *device, int socket) {
@@ -212,7 +229,7 @@ bool device_serve(Device *device, int socket) {
     char *tail = NULL;
     Text reply = {0};
     bool open = wire_receive(socket, &message, &tail);
-    if (open && !is_sound(device, &message)) {
+    if (open && !is_sound(device, &message, tail)) {
         Error error;
         error_set(&error, "the program has overwritten the memory of its CUDA library");
         device_fail(device, &error);

@@ -163,6 +163,8 @@ static void add_best(const Designs *designs, Text *words) {
         designs->arithmetic_merit ? "arithmetic" : "geometric", display_column_name(display->best),
         display->best == COLUMN_SPEEDUP ? figure_printf("%.3fx", best->merit).text
                                         : figure_rounded(best->merit).text);
+    if (display->best != COLUMN_SPEEDUP && best->workloads)
+        text_printf(words, ", and a speed-up of %.3fx", best->geomean);
     if (is_within_noise(best->geomean, best->noise_pct))
         text_add(words, "; but its gain is within the noise");
 }

@@ -9,7 +9,7 @@
 Test(usage, the_version_is_one_line) {
     Outcome outcome = SMSIM("--version");
     cr_assert_eq(outcome.status, 0);
-    cr_assert_str_eq(outcome.out, "smsim 0.1.1\n");
+    cr_assert_str_eq(outcome.out, "smsim 0.2.0\n");
 }
 
 Test(usage, each_commands_help_lists_exactly_its_options_within_the_page) {

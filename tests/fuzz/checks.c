@@ -33,6 +33,17 @@ const Hardware *fuzz_choose_gpu(size_t *choices) {
     return &gpus[choice];
 }
 
+const Hardware *fuzz_small_hopper(void) {
+    static const Define smaller[] = {{"gpu.sm_count", "2"},  {"gpu.gpcs", "2"},
+                                     {"l2.bytes", "64K"},    {"l2.slices", "4"},
+                                     {"dram.channels", "4"}, {"dram.bytes", "64M"}};
+    static Hardware gpu;
+    Error error;
+    if (!gpu.gpu.sm_count)
+        REQUIRE(config_load("configs/h100.yaml", smaller, COUNT_OF(smaller), &gpu, &error));
+    return &gpu;
+}
+
 void fuzz_check_text(Text *out) {
     REQUIRE(strlen(text_string(out)) == out->length);
     text_free(out);

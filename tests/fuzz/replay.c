@@ -13,11 +13,9 @@ TestSuite(replay, .timeout = 300);
 static const struct {
     const char *name;
     bool (*run)(const Source *source);
-} targets[] = {{"trace", fuzz_trace},
-               {"config", fuzz_config},
-               {"study", fuzz_study},
-               {"listing", fuzz_listing},
-               {"log", fuzz_log}};
+} targets[] = {{"trace", fuzz_trace},     {"config", fuzz_config}, {"study", fuzz_study},
+               {"listing", fuzz_listing}, {"log", fuzz_log},       {"launch", fuzz_launch},
+               {"cubin", fuzz_cubin},     {"tensor", fuzz_tensor}, {"channel", fuzz_channel}};
 
 // Runs the files that match, and counts the runs that went all the way. Each is also run with
 // newlines added, which picks other options.
@@ -30,8 +28,9 @@ static size_t replay(const char *target, const char *pattern) {
     for (size_t i = 0; i < files.gl_pathc; i++) {
         Input input;
         Error error;
-        cr_assert(job_read_workload(files.gl_pathv[i], NULL, NULL, &input, &error), "%s",
-                  error.message);
+        cr_assert(
+            input_open(TRACE_SHELF, files.gl_pathv[i], NULL, MAX_WORKLOAD_BYTES, &input, &error),
+            "%s", error.message);
         Text text = {0};
         text_add_bytes(&text, input.source.text, input.source.length);
         for (int added = 0; added < 4; added++) {

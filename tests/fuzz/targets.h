@@ -1,5 +1,6 @@
 // The fuzzers' targets. Each takes any bytes through one reader and all that lies behind it, and
-// opens no file. A fault is a crash, a leak, a hang or a failed REQUIRE; an error is not.
+// opens no file that the input names. A fault is a crash, a leak, a hang or a failed REQUIRE; an
+// error is not.
 //
 // An input's length picks its GPU, options and views, so that every input is an ordinary file.
 #pragma once
@@ -11,6 +12,10 @@ bool fuzz_config(const Source *source);
 bool fuzz_study(const Source *source);
 bool fuzz_listing(const Source *source);
 bool fuzz_log(const Source *source);
+bool fuzz_launch(const Source *source);
+bool fuzz_cubin(const Source *source);
+bool fuzz_tensor(const Source *source);
+bool fuzz_channel(const Source *source);
 
 #define REQUIRE(condition) ((condition) ? (void)0 : fuzz_fail(#condition, __FILE__, __LINE__))
 _Noreturn void fuzz_fail(const char *condition, const char *file, int line);
@@ -23,6 +28,7 @@ static inline size_t fuzz_choose(size_t *choices, size_t count) {
 }
 
 const Hardware *fuzz_choose_gpu(size_t *choices);
+const Hardware *fuzz_small_hopper(void); // which takes no time to set up
 
 // Runs a job on a small budget, and draws its results. Says whether it reached its end.
 bool fuzz_run(Job job, size_t choices);

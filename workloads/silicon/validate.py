@@ -8,8 +8,8 @@ from statistics import mean
 
 import plot
 import volkov
-from launches import HERE, Problem, Row, read_rows
-from score import Outcome, by_family, mean_error, measured_cases, print_families, simulate
+from launches import HERE, Problem, Row, read_by_id, read_rows
+from score import Outcome, by_family, mean_error, measured_cases, print_families, print_launches, run_smsim, simulate
 
 SETS = {"first": HERE, "extra": HERE / "extra", "held-out": HERE / "held-out"}
 # These are short enough to run on all SMs; the irregular ones run as a user's would, by default.
@@ -83,6 +83,15 @@ def contention_figures(program: str) -> Figures:
     return report("contention", run(smsim, "sass", HERE / "memory", "h200.csv", lambda case: True))
 
 
+def suite_figures(program: str) -> Figures:
+    measured = read_by_id(HERE / "suite/h100.csv", ("cycles",))
+    runs = run_smsim([program, "sweep", "--config", "h100", "suite"])["runs"]
+    outcomes = [Outcome({"id": run["kernel"], "family": "suite"}, run, measured[run["kernel"]]) for run in runs]
+    figures = report("suite", outcomes)
+    print_launches(outcomes)
+    return figures | {"suite: cycles of the worst launch": max(abs(outcome.error("cycles")) for outcome in outcomes)}
+
+
 def volkov_figures(program: str, sms: str) -> Figures:
     comparisons = volkov.compare([program, "--sms", sms])
     print(f"\n{f'GTX 480, --sms {sms}':44} {'simulated':>9} {'Volkov':>7}")
@@ -105,7 +114,7 @@ def within_limits(figures: Figures, limits: Figures, complete: bool) -> bool:
 
 
 def main() -> int:
-    parts = [*SETS, *SHORT_SETS, *SASS_SETS, "contention", "what-if", "volkov"]
+    parts = [*SETS, *SHORT_SETS, *SASS_SETS, "suite", "contention", "what-if", "volkov"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("smsim", help="the program to score")
     parser.add_argument("--plot", type=Path, help="the SVG file to draw")
@@ -132,6 +141,8 @@ def main() -> int:
     for name in SASS_SETS:
         if name in chosen:
             figures |= report(name, run([options.smsim, *ONE_SM], "sass", HERE / name, "h100.csv", lambda case: True))
+    if "suite" in chosen:
+        figures |= suite_figures(options.smsim)
     if "contention" in chosen:
         figures |= contention_figures(options.smsim)
     if "what-if" in chosen:

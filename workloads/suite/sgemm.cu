@@ -15,13 +15,12 @@ extern "C" __global__ void __launch_bounds__(256, 2)
     a += blockIdx.y * 32, b += blockIdx.x * 32;
     a += warp * a_pitch + lane;
     b += warp * b_pitch + lane;
-    float4 next_left = *a, next_right = *b;
-    for (int start = 8; start <= depth; start += 8) {
-        left[warp][lane] = next_left;
-        right[warp][lane] = next_right;
+    left[warp][lane] = right[warp][lane] = {};
+#pragma unroll 1
+    for (int start = 0; start <= depth; start += 8) {
+        // The next tiles arrive while the last are multiplied.
+        float4 next_left = a[start * a_pitch], next_right = b[start * b_pitch];
         __syncthreads();
-        next_left = a[start * a_pitch];
-        next_right = b[start * b_pitch];
 #pragma unroll
         for (int k = 0; k < 8; k++) {
             float4 p = left[k][y], q = left[k][y + 16], r = right[k][x], s = right[k][x + 16];
@@ -31,6 +30,8 @@ extern "C" __global__ void __launch_bounds__(256, 2)
                 for (int j = 0; j < 8; j++) sums[i][j] += rows[i] * columns[j];
         }
         __syncthreads();
+        left[warp][lane] = next_left;
+        right[warp][lane] = next_right;
     }
 #pragma unroll
     for (int i = 0; i < 8; i++) {

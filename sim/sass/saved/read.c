@@ -17,6 +17,7 @@ typedef struct Opened {
     Module *module;
     AddressSpace space;
     LIST(uint8_t *) copies;
+    bool lacks_memory;
 } Opened;
 
 bool saved_is_launch(const Source *source) {
@@ -90,6 +91,12 @@ static bool take_sources(Opened *opened, const ModuleKernel *kernel) {
     return true;
 }
 
+static uint8_t *padded_copy(Opened *opened, const Source *contents, uint64_t bytes) {
+    uint8_t *copy = *LIST_PUSH(opened->copies) = calloc(bytes, 1);
+    opened->lacks_memory = !copy;
+    return copy ? memcpy(copy, contents->text, contents->length) : NULL;
+}
+
 static bool take_memory(Opened *opened) {
     uint64_t lowest = ADDRESS_SPACE_START, total = 0;
     for (uint64_t i = 0; i < opened->call.allocation_count; i++) {
@@ -103,8 +110,8 @@ static bool take_memory(Opened *opened) {
         total += bytes;
         // Timing never writes to the address space, so the file's own bytes serve.
         uint8_t *data = (uint8_t *)contents.text;
-        if (contents.length < bytes)
-            data = *LIST_PUSH(opened->copies) = memcpy(NEW(uint8_t, bytes), data, contents.length);
+        if (contents.length < bytes) data = padded_copy(opened, &contents, bytes);
+        if (!data) return false;
         Allocation *allocation = LIST_PUSH(opened->space);
         *allocation = (Allocation){.base = base, .bytes = bytes, .data = data};
         snprintf(allocation->name, sizeof allocation->name, "%s", name.text);
@@ -151,6 +158,11 @@ static const ModuleKernel *open_kernel(Opened *opened, const Hardware *hardware,
     if (!kernel) return NULL;
     bool whole = kernel->argument_bytes == opened->arguments.length &&
                  take_sources(opened, kernel) && take_memory(opened);
+    if (opened->lacks_memory) {
+        error_set(error, "the allocations of '%.400s' do not fit in this computer's memory",
+                  opened->file->name);
+        return NULL;
+    }
     return whole || damaged(opened->file, error) ? kernel : NULL;
 }
 

@@ -44,7 +44,18 @@ static void add_key(unsigned *seed, Text *out) {
         text_printf(out, "%" PRId64, value);
 }
 
+// Changes a few bytes in place, since a file of offsets is ruined at once by any that move.
+static size_t mutate_window(char *bytes, size_t length, unsigned *seed) {
+    size_t window = (size_t)1 << below(seed, 4);
+    mutate_bytes(bytes + below(seed, length / window) * window, window, window);
+    return length;
+}
+
 size_t mutate(char *bytes, size_t length, size_t room, unsigned seed) {
+    enum { LONG_INPUT = 1000 };
+    if (getenv("FUZZ_BINARY"))
+        return length > LONG_INPUT && below(&seed, 20) ? mutate_window(bytes, length, &seed)
+                                                       : mutate_bytes(bytes, length, room);
     static const char config_start[] = "extends:";
     if (length < sizeof config_start || below(&seed, 2)) return mutate_bytes(bytes, length, room);
     Text out = {0};

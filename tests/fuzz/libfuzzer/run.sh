@@ -10,6 +10,8 @@ corpus=$build/corpus/$target
 case $target in
 listing) longest=3000 ;;
 config) longest=1500 ;;
+launch | cubin) longest=40000 ;;
+tensor | channel) longest=100 ;;
 *) longest=1200 ;;
 esac
 
@@ -28,12 +30,20 @@ esac
 case $target in
 trace) readers=(sim/trace/*.c) ;;
 config) readers=(sim/model/hardware_keys.c sim/config/config.c) ;;
-study) readers=(sim/study/{study_file,axis,setting,display}.c sim/model/{hardware_keys,results}.c) ;;
-listing) readers=(sim/sass/*.c) ;;
+study) readers=(sim/study/{study_file,axis,display}.c sim/job/setting.c sim/model/{hardware_keys,results}.c) ;;
+listing | launch) readers=(sim/sass/*.c) ;;
+cubin | tensor | channel) readers=(sim/sass/link/*.c) ;;
 log) readers=(sim/sass/read/ptxas_log.c) ;;
 esac
 grep -hv '^#include' "${readers[@]}" | grep -oE '"[^"\\%]*"' | grep -E '^"[^ ]{1,40}"$' | sort -u |
     cat - tests/fuzz/words.dict >"$build/$target.dict"
+
+# Binary input keeps its layout. What it asks for beyond this memory must be refused with a message.
+case $target in
+launch | cubin | tensor | channel)
+    export FUZZ_BINARY=1 ASAN_OPTIONS=allocator_may_return_null=1:max_allocation_size_mb=1000
+    ;;
+esac
 
 exec "$build/fuzz-$target" -dict="$build/$target.dict" -max_len=$longest -timeout=60 \
     -malloc_limit_mb=1024 -print_final_stats=1 -artifact_prefix="$build/findings/$target-" \

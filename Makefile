@@ -1,9 +1,9 @@
 # `make` builds ./smsim, and `make help` lists the other targets. Each has its rules in mk/.
 #
-#   VARIANT=release|debug|sanitize|coverage   the flags (default release)
-#   CC=clang                                  the compiler
-#   BUILD=DIR                                 where objects go (default build/VARIANT[-clang])
-#   WERROR=1                                  warnings are errors
+#   VARIANT=release|debug|sanitize|threads|coverage   the flags (default release)
+#   CC=clang                                          the compiler
+#   BUILD=DIR                                         where objects go (default build/VARIANT[-clang])
+#   WERROR=1                                          warnings are errors
 
 VERSION := $(shell sed -n 's/^.define SMSIM_VERSION "\(.*\)"/\1/p' sim/base/version.h)
 VARIANT ?= release
@@ -15,8 +15,9 @@ SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-fr
 FLAGS_release = -O2 -g $(if $(CLANG),,-flto=auto -ffat-lto-objects)
 FLAGS_debug = -O0 -g
 FLAGS_sanitize = -O1 -g $(SANITIZERS)
+FLAGS_threads = -O1 -g -fsanitize=thread
 FLAGS_coverage = -O0 -g --coverage -fprofile-update=atomic
-VARIANT_FLAGS = $(or $(FLAGS_$(VARIANT)),$(error VARIANT is release, debug, sanitize or coverage))
+VARIANT_FLAGS = $(or $(FLAGS_$(VARIANT)),$(error VARIANT is release, debug, sanitize, threads or coverage))
 
 # Without contraction, floating-point results are the same on every machine.
 LANGUAGE_FLAGS = -std=c11 -D_DEFAULT_SOURCE -Isim -ffp-contract=off

@@ -5,56 +5,69 @@
 
 // X(type, name, meaning). Stalls follow as stall_NAME, in warp-cycles per issued instruction.
 #define RESULT_FIELDS(X)                                                                           \
-    X(COUNT, cycles, "elapsed GPU cycles, launch included")                                        \
-    X(COUNT, active_cycles, "cycles in which the busiest SM held a warp")                          \
-    X(REAL, time_ns, "`cycles` at the configured clock")                                           \
-    X(COUNT, warp_instructions, "issued on the whole GPU")                                         \
-    X(COUNT, simulated_instructions, "issued on the simulated SMs")                                \
-    X(REAL, waves, "the grid, over the blocks that the GPU holds at once")                         \
-    X(COUNT, blocks_per_sm, "blocks that fit on an SM")                                            \
-    X(COUNT, warps_per_sm, "warps that fit on an SM")                                              \
-    X(REAL, theoretical_pct, "`warps_per_sm` as a share of the warp slots")                        \
-    X(REAL, achieved_pct, "warp slots in use, averaged over SMs and their active cycles")          \
-    X(LIMITERS, limiters, "the resources that allow no more blocks")                               \
-    X(COUNT, regs, "registers per thread")                                                         \
-    X(COUNT, spilled_regs, "values per thread kept in local memory for want of registers")         \
-    X(COUNT, spill_loads, "warp instructions that reload them, on the whole GPU")                  \
-    X(COUNT, spill_stores, "warp instructions that store them, on the whole GPU")                  \
-    X(REAL, active_per_scheduler, "resident warps per scheduler and active cycle")                 \
-    X(REAL, eligible_per_scheduler, "warps able to issue, per scheduler and active cycle")         \
-    X(REAL, issued_per_scheduler, "instructions per scheduler and active cycle")                   \
-    X(REAL, issue_active_pct, "active cycles in which a scheduler issued")                         \
-    X(REAL, threads_per_instruction, "active threads per warp instruction")                        \
+    X(COUNT, cycles, "The GPU cycles that the launch took, its fixed cost included.")              \
+    X(COUNT, active_cycles, "The cycles in which the busiest SM held at least one warp.")          \
+    X(REAL, time_ns, "The time that `cycles` takes at the configured clock.")                      \
+    X(COUNT, warp_instructions, "The warp instructions that the whole GPU issued.")                \
+    X(COUNT, simulated_instructions, "The warp instructions that the simulated SMs issued.")       \
+    X(REAL, waves, "The blocks in the grid, divided by the blocks that the GPU holds at once.")    \
+    X(COUNT, blocks_per_sm, "The blocks that fit on an SM at once.")                               \
+    X(COUNT, warps_per_sm, "The warps that fit on an SM at once.")                                 \
+    X(REAL, theoretical_pct,                                                                       \
+      "Theoretical occupancy: `warps_per_sm` as a share of the SM's warp slots.")                  \
+    X(REAL, achieved_pct,                                                                          \
+      "Achieved occupancy: the share of warp slots in use, averaged over the SMs and their "       \
+      "active cycles.")                                                                            \
+    X(LIMITERS, limiters, "The resources that keep one more block from fitting on an SM.")         \
+    X(COUNT, regs, "The registers that each thread has.")                                          \
+    X(COUNT, spilled_regs,                                                                         \
+      "The values that each thread keeps in local memory, for want of registers.")                 \
+    X(COUNT, spill_loads, "The warp instructions that reload spilled values, on the whole GPU.")   \
+    X(COUNT, spill_stores, "The warp instructions that store spilled values, on the whole GPU.")   \
+    X(REAL, active_per_scheduler,                                                                  \
+      "The resident warps that a scheduler has in an average active cycle.")                       \
+    X(REAL, eligible_per_scheduler,                                                                \
+      "The warps that a scheduler could issue from in an average active cycle.")                   \
+    X(REAL, issued_per_scheduler,                                                                  \
+      "The instructions that a scheduler issues in an average active cycle.")                      \
+    X(REAL, issue_active_pct,                                                                      \
+      "The share of active cycles in which a scheduler issued an instruction.")                    \
+    X(REAL, threads_per_instruction,                                                               \
+      "The active threads in an average warp instruction; 32 without divergence.")                 \
     X(REAL, sm_pct,                                                                                \
-      "use of the SM's busiest part (issue, a pipe, or a shared unit's input), over all SMs and "  \
-      "`cycles`")                                                                                  \
-    X(REAL, memory_pct, "use of the busiest part of the memory system")                            \
-    X(REAL, l1_pct, "use of the data path of L1 and shared memory")                                \
-    X(REAL, l2_pct, "use of L2's bandwidth, or of the SMs' ports to it")                           \
-    X(REAL, dram_pct, "`dram_gbs` as a share of the datasheet's peak")                             \
-    X(REAL, dram_gbs, "DRAM reads and writes, in 1e9 B/s")                                         \
-    X(REAL, gflops, "floating-point operations, in 1e9 a second; a multiply-add is two")           \
-    X(COUNT, flops, "floating-point operations on the whole GPU")                                  \
-    X(COUNT, global_bytes, "bytes that threads load from and store to global memory")              \
-    X(COUNT, dram_read_bytes, "on the whole GPU")                                                  \
-    X(COUNT, dram_write_bytes, "on the whole GPU, less what L2 still holds at the end")            \
-    X(COUNT, global_load_requests, "warp instructions that load global memory")                    \
-    X(COUNT, global_load_sectors, "32-byte sectors that they touch")                               \
-    X(COUNT, global_store_requests, "warp instructions that store to global memory")               \
-    X(COUNT, global_store_sectors, "32-byte sectors that they touch")                              \
-    X(COUNT, shared_wavefronts, "passes through the shared-memory banks")                          \
-    X(COUNT, bank_conflicts, "the passes that conflicts added")                                    \
-    X(REAL, l1_hit_pct, "of loads only: the sectors that L1 held")                                 \
-    X(REAL, l2_hit_pct, "of loads only: the sectors read from L2 that needed no DRAM access")      \
-    X(REAL, bytes_in_flight, "on their way to or from DRAM per working SM, on average")            \
+      "How busy the SM's busiest part was (issue, a pipe, or a shared unit's input), averaged "    \
+      "over all SMs and `cycles`.")                                                                \
+    X(REAL, memory_pct, "How busy the busiest part of the memory system was.")                     \
+    X(REAL, l1_pct, "How busy the data path of L1 and shared memory was.")                         \
+    X(REAL, l2_pct, "How busy L2 was, or the SMs' ports to it if they were busier.")               \
+    X(REAL, dram_pct, "`dram_gbs` as a share of the datasheet's peak.")                            \
+    X(REAL, dram_gbs, "The rate of DRAM reads and writes, in 1e9 bytes a second.")                 \
+    X(REAL, gflops, "Floating-point operations, in 1e9 a second. A multiply-add counts as two.")   \
+    X(COUNT, flops, "The floating-point operations of the whole GPU.")                             \
+    X(COUNT, global_bytes, "The bytes that threads load from and store to global memory.")         \
+    X(COUNT, dram_read_bytes, "The bytes that the whole GPU read from DRAM.")                      \
+    X(COUNT, dram_write_bytes,                                                                     \
+      "The bytes that the whole GPU wrote to DRAM, without those that L2 still holds at the end.") \
+    X(COUNT, global_load_requests, "The warp instructions that load from global memory.")          \
+    X(COUNT, global_load_sectors, "The 32-byte sectors that those loads touch.")                   \
+    X(COUNT, global_store_requests, "The warp instructions that store to global memory.")          \
+    X(COUNT, global_store_sectors, "The 32-byte sectors that those stores touch.")                 \
+    X(COUNT, shared_wavefronts, "The passes through the banks of shared memory.")                  \
+    X(COUNT, bank_conflicts, "The passes that bank conflicts added.")                              \
+    X(REAL, l1_hit_pct, "The share of loaded sectors that L1 held. Stores do not count.")          \
+    X(REAL, l2_hit_pct, "The share of the sectors read from L2 that needed no access to DRAM.")    \
+    X(REAL, bytes_in_flight,                                                                       \
+      "The bytes that a working SM has on their way to or from DRAM, on average.")                 \
     X(REAL, bytes_in_flight_needed,                                                                \
-      "Little's law: that SM's share of the peak times the idle latency")                          \
-    X(WORD, bound, "`latency`, `compute`, `bandwidth` or `launch`")                                \
-    X(WORD, bottleneck, "the unit or stall behind `bound`")                                        \
-    X(COUNT, simulated_sms, "SMs that were simulated: all, or one that stands for them")           \
-    X(REAL, sm_balance_pct, "the average SM's active cycles, as a share of the busiest one's")     \
-    X(WORD, imbalance, "why SMs stood idle: `none`, `few_blocks`, `tail` or `uneven_blocks`")      \
-    X(COUNT, estimated_blocks, "blocks that `--estimate` left out and scaled up for; else 0")
+      "The bytes in flight that would fill DRAM, by Little's law: the SM's share of the peak "     \
+      "times the idle latency.")                                                                   \
+    X(WORD, bound,                                                                                 \
+      "What kind of limit set the time: `latency`, `compute`, `bandwidth` or `launch`.")           \
+    X(WORD, bottleneck, "The unit or the stall behind `bound`.")                                   \
+    X(COUNT, simulated_sms, "How many SMs were simulated: all, or one that stands for them.")      \
+    X(REAL, sm_balance_pct, "The average SM's active cycles, as a share of the busiest one's.")    \
+    X(WORD, imbalance, "Why SMs stood idle: `none`, `few_blocks`, `tail` or `uneven_blocks`.")     \
+    X(COUNT, estimated_blocks, "The blocks that `--estimate` left out and scaled up for, or 0.")
 
 // How the warnings begin that the report repeats.
 #define ESTIMATE_LABEL "these results are an estimate"

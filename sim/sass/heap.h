@@ -12,6 +12,7 @@ typedef struct HeapPiece {
 // Release it with free(heap.taken.items).
 typedef struct DeviceHeap {
     uint64_t base, bytes;
+    uint64_t refused;      // the least size that no gap held since the last free, or 0
     LIST(HeapPiece) taken; // in order of address
 } DeviceHeap;
 

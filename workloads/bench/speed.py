@@ -14,7 +14,8 @@ from measured import Problem
 from rounds import Round
 from stopwatch import Stopwatch
 
-HEADER = ["benchmark", "median", "lowest to highest", "target", "met"]
+FIGURES_HEADER = ["benchmark", "median", "lowest to highest"]
+HEADER = [*FIGURES_HEADER, "target", "met"]
 FIRST_MARKER, LAST_MARKER = "<!-- measured -->\n", "<!-- end -->"
 
 
@@ -35,9 +36,10 @@ def table_row(benchmark: Benchmark, figures: list[Figure]) -> list[str]:
     return [label, f"{three_digits(middle)} {benchmark.unit}", spread, target, met]
 
 
-def markdown_table(rows: list[list[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(HEADER, *rows)]
-    lines = [HEADER, ["-" * width for width in widths], *rows]
+def markdown_table(header: list[str], rows: list[list[str]]) -> str:
+    """Cells beyond the header are left out."""
+    widths = [max(map(len, column)) for column in zip(header, *rows)]
+    lines = [header, ["-" * width for width in widths], *rows]
     return "".join(f"| {' | '.join(map(str.ljust, line, widths))} |\n" for line in lines)
 
 
@@ -45,7 +47,7 @@ def describe_machine() -> str:
     processors = Path("/proc/cpuinfo")
     model = re.search(r"^model name\s*: (.*)", processors.read_text() if processors.exists() else "", re.MULTILINE)
     return (f"{model[1] if model else 'Unnamed processor'}, {os.cpu_count()} cores, "
-            f"{platform.system()} {platform.machine()}, load average {os.getloadavg()[0]:.1f} at the start.")
+            f"{platform.system()} {platform.machine()}.")
 
 
 def describe_method(rounds: list[Round]) -> str:
@@ -112,11 +114,12 @@ def main() -> None:
     rounds = [Round(options.smsim.absolute(), old, accel_sim, Stopwatch(options.cpu_time), options.quick)
               for _ in range(1 if options.quick else options.repeats)]
     heading = f"{describe_machine()}\n{describe_method(rounds)}"
-    report = f"{heading}\n\n{markdown_table(measure(benchmarks, rounds))}"
-    print(report, end="")
+    rows = measure(benchmarks, rounds)
+    print(f"{heading}\n\n{markdown_table(HEADER, rows)}", end="")
     if options.page:
         before, after = around_table(options.page)
-        options.page.write_text(before + report + after, encoding="utf-8")
+        options.page.write_text(f"{before}{heading}\n\n{markdown_table(FIGURES_HEADER, rows)}{after}",
+                                encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -82,7 +82,8 @@ static bool take_sources(Opened *opened, const ModuleKernel *kernel) {
     for (uint64_t i = 0; i < opened->call.source_count; i++) {
         Source path, text;
         if (!take_piece(opened, &path, NULL) || !take_piece(opened, &text, NULL)) return false;
-        for (SourceFile *file = kernel->files; file < kernel->files + kernel->file_count; file++) {
+        for (uint32_t number = 0; number < kernel->file_count; number++) {
+            SourceFile *file = &kernel->files[number];
             if (file->sought || strcmp(file->path, path.text) != 0) continue;
             file->sought = true;
             if (text.length) text_add_bytes(&file->text, text.text, text.length);

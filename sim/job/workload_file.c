@@ -74,13 +74,23 @@ static bool check_not_mistaken(const Source *source, Error *error) {
                                               source->name);
 }
 
+static Workload *load_trace(const Source *source, const Hardware *hardware,
+                            const LaunchOptions *options, Error *error) {
+    if (!check_not_mistaken(source, error)) return NULL;
+    Workload *workload = trace_load(source, hardware, options, error);
+    if (!workload && text_has_extension(source->name, SAVED_EXTENSION))
+        error_set(error,
+                  "'%.400s' does not start as a saved launch does; unpack it, copy it as a binary "
+                  "file, or save it again",
+                  source->name);
+    return workload;
+}
+
 Workload *workload_load(const Source *source, const Hardware *hardware,
                         const LaunchOptions *options, Error *error) {
     if (saved_is_launch(source)) return saved_load(source, hardware, options, error);
     if (suite_is_member(source)) return suite_load(source, hardware, options, error);
-    if (!sass_is_listing(source))
-        return check_not_mistaken(source, error) ? trace_load(source, hardware, options, error)
-                                                 : NULL;
+    if (!sass_is_listing(source)) return load_trace(source, hardware, options, error);
     Workload *workload = sass_load(source, hardware, options, error);
     if (workload) source_files_find(workload->files, workload->file_count);
     return workload;

@@ -33,14 +33,19 @@ Test(saved, options_change_its_sizes_but_not_its_arguments) {
 }
 
 Test(saved, a_changed_file_is_refused) {
-    static const char *const cases[][2] = {{"head -c 14", "damaged or cut short"},
-                                           {"head -c -1", "damaged or cut short"},
-                                           {"sed 's/$/\\r/'", "damaged or cut short"},
-                                           {"sed s/LDG/LDS/", "damaged or cut short"},
-                                           {"sed '1s/1/2/'", "of format 2"}};
+    static const char *const cases[][2] = {
+        {"head -c 14", "damaged or cut short"},
+        {"head -c -1", "damaged or cut short"},
+        {"sed 's/$/\\r/'", "damaged or cut short"},
+        {"sed s/LDG/LDS/", "damaged or cut short"},
+        {"sed '1s/1/2/'", "of format 2"},
+        {"head -c 0", "does not start as a saved launch"},
+        {"gzip", "does not start as a saved launch"},
+        {"iconv -f latin1 -t utf-16", "does not start as a saved launch"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
-        expect_failure(run_shell(formatted("%s <" SAVED " | \"$SMSIM\" -", cases[i][0])), 1,
-                       cases[i][1]);
+        expect_failure(run_shell(formatted("%s <" SAVED " >'%s' && \"$SMSIM\" '%s'", cases[i][0],
+                                           scratch_path("a.launch"), scratch_path("a.launch"))),
+                       1, cases[i][1]);
 }
 
 Test(saved, run_refuses_what_is_no_program) {

@@ -11,6 +11,7 @@ import nbclient
 import nbformat
 
 ROOT = Path(__file__).resolve().parents[2]
+os.environ["PYDEVD_DISABLE_FILE_VALIDATION"] = "1"  # or each kernel starts with a note from its debugger
 
 
 def executed(notebook: Any, allow_errors: bool = False) -> list[Any]:

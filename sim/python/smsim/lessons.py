@@ -40,7 +40,7 @@ def typed(settings: dict[str, str]) -> dict[str, str | int]:
 
 def call_of(run: dict[str, Any]) -> str:
     keywords = {"config": run["config"], "set": typed(run["settings"]), "params": typed(run["defines"]),
-                **typed(run["launch"])}
+                **typed(run["launch"]), "sms": run["blocks"] and "all"}
     return ", ".join(["trace", *(f"{name.replace('-', '_')}={value!r}" for name, value in keywords.items() if value)])
 
 

@@ -1,6 +1,7 @@
 // Hints that keep the common path of a hot loop short and straight.
 #pragma once
 #include <stddef.h>
+#include <stdint.h> // defines __GLIBC__, whatever was included before
 
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define OUT_OF_LINE __attribute__((noinline))

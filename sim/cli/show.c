@@ -41,10 +41,9 @@ static bool show(const Arguments *arguments, const char *name, Text *out, Error 
                              LESSON_SHELF, LESSON_CUDA_SHELF, STUDY_SHELF};
     if (arguments->resolved || arguments->settings.count > 0)
         return show_resolved(arguments, name, out, error);
-    for (size_t i = 0; i < COUNT_OF(shelves); i++) {
-        const Source *file =
-            suite_names_member(name, NULL) ? suite_source(name) : builtin_find(shelves[i], name);
-        if (!file) continue;
+    const Source *file = suite_names_member(name, NULL) ? suite_source(name) : NULL;
+    for (size_t i = 0; !file && i < COUNT_OF(shelves); i++) file = builtin_find(shelves[i], name);
+    if (file) {
         text_add_bytes(out, file->text, file->length);
         return true;
     }

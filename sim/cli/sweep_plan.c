@@ -44,9 +44,15 @@ static bool add_fixed(const Arguments *arguments, Plan *plan, Error *error) {
     return valid;
 }
 
+static bool names_several_workloads(const Words *operands, const char *study) {
+    for (size_t i = 0; i < operands->count; i++)
+        if (suite_is_named(operands->items[i], NULL)) return true;
+    return operands->count > (study ? 2 : 1);
+}
+
 // One is fixed, and several are an axis.
 static bool add_workloads(const Words *operands, const char *study, Plan *plan, Error *error) {
-    bool several = operands->count > (study ? 2 : 1);
+    bool several = names_several_workloads(operands, study);
     Axis *axis = several
                      ? plan_add_axis(plan, (Setting){SETTING_WORKLOAD, "workload", NULL, 0}, error)
                      : NULL;
@@ -55,7 +61,7 @@ static bool add_workloads(const Words *operands, const char *study, Plan *plan, 
         const char *name = operands->items[i];
         if (name == study) continue;
         valid = axis ? plan_add_item(plan, axis, name, NULL, error)
-                     : plan_set_workload(plan, name, NULL, error);
+                     : fix(plan, SETTING_WORKLOAD, "workload", name, error);
     }
     return valid;
 }
@@ -108,8 +114,7 @@ Status sweep_plan(const Arguments *arguments, Plan *plan) {
         if (study) return command_usage_error("sweep", "give one study at a time");
         study = operands->items[i];
     }
-    if (!study && arguments->axes.count == 0 && operands->count < 2 &&
-        !suite_is_named(operands->items[0], NULL))
+    if (!study && arguments->axes.count == 0 && !names_several_workloads(operands, study))
         return command_usage_error("sweep", "give a study (`smsim list studies` shows the built-in "
                                             "ones), or --vary NAME=VALUES and a workload");
     Error error;

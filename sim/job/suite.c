@@ -120,5 +120,5 @@ bool suite_read(const char *name, Input *input, Error *error) {
 }
 
 bool suite_is_member(const Source *source) {
-    return source->length >= strlen(MARK) && memcmp(source->text, MARK, strlen(MARK)) == 0;
+    return text_starts_with(source->text, MARK);
 }

@@ -25,10 +25,6 @@ static const char *const field_names[FIELD_COUNT] = {
     "geomean",   "geomean_noise_pct", "geomean_within_noise", "geomean_workloads",
     "best_case", "best_case_speedup", "worst_case",           "worst_case_speedup"};
 
-static const char *value_of(const Axis *axis, int64_t point, Figure *room) {
-    return axis_value(axis, point_position(axis, point), room).value;
-}
-
 static Cell field_cell(const Designs *designs, int64_t number, Field field) {
     if (!designs->items || !designs->items[number].workloads) return (Cell){0};
     const Design *design = &designs->items[number];
@@ -41,7 +37,8 @@ static Cell field_cell(const Designs *designs, int64_t number, Field field) {
         return cell_integer(is_within_noise(design->geomean, design->noise_pct));
     case FIELD_WORKLOADS: return cell_integer(design->workloads);
     case FIELD_BEST:
-    case FIELD_WORST: return cell_text(value_of(designs->plan->workload_axis, point, &room));
+    case FIELD_WORST:
+        return cell_text(point_value(designs->plan->workload_axis, point, &room).value);
     default: return cell_real(designs_speedup(designs, point));
     }
 }
@@ -86,7 +83,7 @@ static void add_name(const Plan *plan, int64_t number, Text *out) {
         if (axis == plan->workload_axis) continue;
         Figure room;
         text_printf(out, "%s%s=%s", separator, axis->setting.name,
-                    value_of(axis, point_of_design(plan, number, 0), &room));
+                    point_value(axis, point_of_design(plan, number, 0), &room).value);
         separator = ", ";
     }
 }
@@ -96,7 +93,7 @@ static void add_case(const Designs *designs, int64_t point, Text *out) {
     double speedup = designs_speedup(designs, point);
     text_printf(out, "%.2fx", speedup);
     if (speedup != 1)
-        text_printf(out, " %s%s", value_of(designs->plan->workload_axis, point, &room),
+        text_printf(out, " %s%s", point_value(designs->plan->workload_axis, point, &room).value,
                     is_within_noise(speedup, designs->rows[point].noise_pct) ? NOISE_MARK : "");
 }
 

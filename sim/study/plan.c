@@ -143,13 +143,6 @@ static bool add_suite(Plan *plan, Axis *axis, const Input *beside, Error *error)
     return added;
 }
 
-bool plan_set_workload(Plan *plan, const char *name, const Input *beside, Error *error) {
-    Setting workload = {SETTING_WORKLOAD, "workload", name, 0};
-    if (!suite_is_named(name, beside)) return plan_set(plan, &plan->fixed, workload, beside, error);
-    Axis *axis = plan_add_axis(plan, workload, error);
-    return axis && add_suite(plan, axis, beside, error);
-}
-
 static bool add_item(Plan *plan, Axis *axis, const char *item, size_t length, const Input *beside,
                      Error *error) {
     const char *end = item + length;

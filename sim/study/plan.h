@@ -59,8 +59,6 @@ bool plan_set(Plan *plan, Changes *changes, Setting setting, const Input *beside
 // An --arg, or with a variable's name a --symbol.
 bool plan_add_argument(Plan *plan, Changes *changes, const char *variable, const char *text,
                        const Input *beside, Error *error);
-bool plan_set_workload(Plan *plan, const char *name, const Input *beside,
-                       Error *error); // or the suite
 Axis *plan_add_axis(Plan *plan, Setting named, Error *error);
 bool plan_add_item(Plan *plan, Axis *axis, const char *item, const Input *beside, Error *error);
 bool plan_add_list(Plan *plan, Axis *axis, const char *items, const Input *beside, Error *error);

@@ -87,15 +87,21 @@ int64_t point_of_design(const Plan *plan, int64_t design, int64_t workload) {
 
 Cell axis_cell(const Axis *axis, int64_t index) {
     Figure room;
-    Setting value = axis_value(axis, point_position(axis, index), &room);
+    Setting value = point_value(axis, index, &room);
     return setting_cell(&value);
 }
 
-void axis_json(const Axis *axis, int64_t index, Json *json) {
+Text axis_column(const Axis *axis) {
     Text name = {0};
+    text_add(&name, "");
     setting_column(&axis->setting, &name);
+    return name;
+}
+
+void axis_json(const Axis *axis, int64_t index, Json *json) {
+    Text name = axis_column(axis);
     Cell cell = axis_cell(axis, index);
-    cell_json(cell, text_string(&name), json);
+    cell_json(cell, name.data, json);
     cell_free(&cell);
     text_free(&name);
 }

@@ -27,6 +27,11 @@ static inline int64_t point_position(const Axis *axis, int64_t index) {
     return index / axis->stride % axis->count;
 }
 
+// The axis's setting at a point, whose text may be kept in `room`.
+static inline Setting point_value(const Axis *axis, int64_t index, Figure *room) {
+    return axis_value(axis, point_position(axis, index), room);
+}
+
 // The point that this one's speed-up is measured against.
 int64_t point_baseline(const Plan *plan, int64_t index);
 
@@ -40,3 +45,5 @@ int64_t point_of_design(const Plan *plan, int64_t design, int64_t workload);
 // The axis's value at a point, and that as a member under the axis's column.
 Cell axis_cell(const Axis *axis, int64_t index);
 void axis_json(const Axis *axis, int64_t index, Json *json);
+
+Text axis_column(const Axis *axis); // its name; the caller frees it

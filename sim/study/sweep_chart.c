@@ -113,7 +113,7 @@ static Text describe_series(const Plan *plan, int64_t point) {
         if (point < 0)
             add_label(&words, axis->setting.name, alone ? axis->unit : "");
         else
-            text_add(&words, axis_value(axis, point_position(axis, point), &room).value);
+            text_add(&words, point_value(axis, point, &room).value);
     }
     return words;
 }

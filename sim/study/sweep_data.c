@@ -7,13 +7,6 @@
 #include <math.h>
 #include <string.h>
 
-static Text axis_column(const Axis *axis) {
-    Text name = {0};
-    text_add(&name, "");
-    setting_column(&axis->setting, &name);
-    return name;
-}
-
 void sweep_csv_begin(SweepOutput *output) {
     Csv csv = {.out = &output->text};
     for (size_t i = 0; i < output->plan->axis_count; i++) {

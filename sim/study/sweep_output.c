@@ -36,10 +36,6 @@ static void choose_columns(SweepOutput *output) {
     add_column(output, COLUMN_ERROR);
 }
 
-static Setting value_at(const Axis *axis, const SweepRow *row, Figure *room) {
-    return axis_value(axis, point_position(axis, row->point), room);
-}
-
 // The ends of each stretch stand for the rest.
 static int axis_width(const Axis *axis) {
     enum { WIDEST = 40 };
@@ -110,7 +106,7 @@ static void add_text_row(SweepOutput *output, const SweepRow *row) {
     const Plan *plan = output->plan;
     for (size_t i = 0; i < plan->axis_count; i++) {
         Figure room;
-        table_put(&output->table, value_at(&plan->axes[i], row, &room).value);
+        table_put(&output->table, point_value(&plan->axes[i], row->point, &room).value);
     }
     const char *failure = row_error(&row->row);
     if (failure) {
@@ -135,7 +131,7 @@ static void add_best(const SweepOutput *output, Text *out) {
     text_add(&words, "Best: ");
     for (size_t i = 0; i < plan->axis_count; i++) {
         Figure room;
-        Setting value = value_at(&plan->axes[i], &output->best, &room);
+        Setting value = point_value(&plan->axes[i], output->best.point, &room);
         text_printf(&words, "%s=%s, ", value.name, value.value);
     }
     text_printf(&words, "with the %s %s, ", display->best_is_highest ? "highest" : "lowest",

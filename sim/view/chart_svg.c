@@ -100,22 +100,26 @@ static bool has_slots(const Chart *chart) {
     return chart->heatmap || !chart->x_numbers;
 }
 
+static double slot_width(const Panel *panel) {
+    return (panel->right - panel->left) / (double)panel->chart->x_count;
+}
+
 static bool names_are_turned(const Panel *panel) {
     const Chart *chart = panel->chart;
-    return !chart->x_numbers && names_width(chart->x_names, chart->x_count) + CHARACTER >
-                                    (panel->right - panel->left) / (double)chart->x_count;
+    return !chart->x_numbers &&
+           names_width(chart->x_names, chart->x_count) + CHARACTER > slot_width(panel);
 }
 
 // In degrees. Names that stand close must be steep, so as not to overlap.
 static int slant(const Panel *panel) {
-    return (panel->right - panel->left) / (double)panel->chart->x_count < 24 ? -60 : -30;
+    return slot_width(panel) < 24 ? -60 : -30;
 }
 
 // A name under each bar or column of cells, or under as many as have room.
 static void add_slot_names(const Panel *panel) {
     const Chart *chart = panel->chart;
     bool turned = names_are_turned(panel);
-    double slot = (panel->right - panel->left) / (double)chart->x_count;
+    double slot = slot_width(panel);
     double room = turned ? 13 : names_width(chart->x_names, chart->x_count) + CHARACTER;
     for (size_t x = 0; x < chart->x_count; x += (size_t)ceil(room / slot)) {
         double middle = panel->left + ((double)x + 0.5) * slot;
@@ -190,7 +194,7 @@ static void add_lines(const Panel *panel, Scale y_scale) {
 
 static void add_bars(const Panel *panel, Scale scale) {
     const Chart *chart = panel->chart;
-    double slot = (panel->right - panel->left) / (double)chart->x_count;
+    double slot = slot_width(panel);
     double width = fmin(0.8 * slot / (double)chart->series_count, 64);
     if (chart->ends_in_summary)
         add_rule(panel->out, panel->right - slot, panel->top, 0, panel->bottom - panel->top, FAINT);
@@ -259,7 +263,7 @@ static void add_colour_key(const Panel *panel, Scale scale) {
 static void add_heat_map(const Panel *panel) {
     const Chart *chart = panel->chart;
     Scale scale = scale_of_colour(chart);
-    double width = (panel->right - panel->left) / (double)chart->x_count;
+    double width = slot_width(panel);
     double height = (panel->bottom - panel->top) / (double)chart->series_count;
     text_add(panel->out, "<g shape-rendering=\"crispEdges\">\n");
     for (size_t i = 0; i < chart->x_count * chart->series_count; i++) {

@@ -1,10 +1,10 @@
 // What each release offered still works. record.py made the archives, which must never change.
 #include "support/files.h"
 #include "support/run.h"
+#include "support/sql.h"
 
 #include <criterion/criterion.h>
 #include <criterion/parameterized.h>
-#include <sqlite3.h>
 #include <string.h>
 
 enum { SHARES = 4 }; // of a release's commands, which run side by side
@@ -71,39 +71,16 @@ ParameterizedTest(Share *share, released, each_command_keeps_its_status_and_its_
         expect_as_recorded(json_array_get(records, i));
 }
 
-static int64_t count_of(sqlite3 *database, const char *sql) {
-    sqlite3_stmt *statement = NULL;
-    cr_assert_eq(sqlite3_prepare_v2(database, sql, -1, &statement, NULL), SQLITE_OK, "%s",
-                 sqlite3_errmsg(database));
-    cr_assert_eq(sqlite3_step(statement), SQLITE_ROW);
-    int64_t count = sqlite3_column_int64(statement, 0);
-    sqlite3_finalize(statement);
-    return count;
-}
-
 // Every column of every row of the view, in a file that was written to and in one merged from it.
 static void expect_rows_kept(const char *file, const char *view) {
-    sqlite3 *database = NULL;
-    sqlite3_stmt *names = NULL;
-    cr_assert_eq(sqlite3_open(scratch_path("untouched.db"), &database), SQLITE_OK);
-    sqlite3_prepare_v2(database,
-                       "SELECT group_concat('[' || name || ']') FROM pragma_table_info(?)", -1,
-                       &names, NULL);
-    sqlite3_bind_text(names, 1, view, -1, NULL);
-    cr_assert_eq(sqlite3_step(names), SQLITE_ROW);
-    const char *columns = formatted("%s", sqlite3_column_text(names, 0));
-    sqlite3_finalize(names);
-    cr_assert_eq(sqlite3_exec(database, formatted("ATTACH '%s' AS now", scratch_path(file)), NULL,
-                              NULL, NULL),
-                 SQLITE_OK);
-    cr_expect_eq(
-        count_of(
-            database,
-            formatted(
-                "SELECT count(*) FROM (SELECT %s FROM main.%s INTERSECT SELECT %s FROM now.%s)",
-                columns, view, columns, view)),
-        17, "%s of %s", view, file);
-    sqlite3_close(database);
+    const char *original = scratch_path("untouched.db");
+    const char *columns = query(
+        original,
+        formatted("SELECT group_concat('[' || name || ']') FROM pragma_table_info('%s')", view));
+    const char *common = formatted("ATTACH '%s' AS now; SELECT count(*) FROM (SELECT %s FROM "
+                                   "main.%s INTERSECT SELECT %s FROM now.%s)",
+                                   scratch_path(file), columns, view, columns, view);
+    cr_expect_eq(query_count(original, common), 17, "%s of %s", view, file);
 }
 
 Test(released, a_database_of_0_1_1_keeps_every_value) {

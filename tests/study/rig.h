@@ -2,16 +2,13 @@
 #pragma once
 #include "support/files.h"
 #include "support/run.h"
+#include "support/sql.h"
 
 #include <criterion/criterion.h>
 #include <string.h>
 
 // A trace that takes microseconds, with the params `n` and `seed`.
 const char *small_trace(void);
-
-// Runs SQL, creating the file if need be. Rows end in a newline, and have `|` between their cells.
-const char *query(const char *database, const char *sql);
-int64_t query_count(const char *database, const char *sql);
 
 // The member of a successful run's JSON that a path such as "runs/2/block" leads to; or NULL.
 json_t *json_at(Outcome outcome, const char *path);
